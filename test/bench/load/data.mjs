@@ -1,7 +1,17 @@
 /** The benchmark's input, made once for each size. Every value follows from the row's number. */
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
+import { writeAvro, writeXlsx } from './containers.mjs';
 
 export const COLUMNS =
   'id BIGINT, customer STRING, country STRING, ordered DATE, updated TIMESTAMP, quantity INT, price DECIMAL(10,2), paid BOOLEAN, sku STRING, note STRING';
@@ -29,7 +39,6 @@ export async function withDuckDb(file, use) {
 }
 
 function writeSmallFiles(folder, count, rows) {
-  mkdirSync(folder, { recursive: true });
   for (let file = 0; file < count; file++) {
     const lines = Array.from(
       { length: rows },
@@ -41,7 +50,6 @@ function writeSmallFiles(folder, count, rows) {
 
 function splitFile(file, folder, rows) {
   const [header, ...lines] = readFileSync(file, 'utf8').trimEnd().split('\n');
-  mkdirSync(folder, { recursive: true });
   for (let start = 0; start < lines.length; start += rows)
     writeFileSync(
       path.join(folder, `part-${start}.csv`),
@@ -49,33 +57,71 @@ function splitFile(file, folder, rows) {
     );
 }
 
-export async function makeData(folder, rows) {
-  const done = path.join(folder, 'done');
-  if (existsSync(done)) return;
-  const files = {
-    'csv/orders.csv': orders(`range(${rows})`),
-    'gzip/orders.csv.gz': orders(`range(${rows})`),
-    'json/orders.json': orders(`range(${rows})`),
-    'parquet/orders.parquet': orders(`range(${rows})`),
-    'changed/orders.csv': orders(`range(${rows})`, 'i % 20 = 0'),
-    'few/orders.csv': orders(`range(0, ${rows}, ${Math.ceil(rows / 10_000)})`, 'true'),
-  };
-  await withDuckDb(':memory:', async (duck) => {
-    for (const [name, query] of Object.entries(files)) {
-      const file = path.join(folder, name);
-      mkdirSync(path.dirname(file), { recursive: true });
-      await duck.run(`COPY (${query}) TO ${quoted(file)}`);
-    }
-    await duck.run(`COPY (${orders('range(200000)')}) TO ${quoted(path.join(folder, 'pieces.csv'))}`);
-  });
-  splitFile(path.join(folder, 'pieces.csv'), path.join(folder, 'pieces'), 100);
-  writeSmallFiles(path.join(folder, 'small'), 2000, 100);
-  writeSmallFiles(path.join(folder, 'many'), 10_000, 5);
-  writeFileSync(done, '');
+const NESTED = `id, {name: customer, address: {country: country, since: ordered}} AS buyer,
+  [{sku: sku, quantity: quantity + n, price: price} FOR n IN range(1 + id % 3)] AS lines, [country, sku] AS tags, updated`;
+
+const WIDE = Array.from({ length: 1000 }, (_, at) => {
+  const number = `hash(i + ${at}) % 9999`;
+  return `${[number, `'v' || ${number}`, `(${number})::DECIMAL(6,0) * 0.01`, `DATE '2000-01-01' + (${number})::INT`][at % 4]} AS c${at}`;
+});
+
+async function toUtf16(from, to) {
+  async function* recode(texts) {
+    yield Buffer.from('\ufeff', 'utf16le');
+    for await (const text of texts) yield Buffer.from(text, 'utf16le');
+  }
+  await pipeline(createReadStream(from, 'utf8'), recode, createWriteStream(to));
 }
 
-/** Equal for two tables with the same rows, whatever types each loader chose. */
-export const checksum = (table, small) => {
-  const rest = `, country, ordered::DATE, epoch(updated::TIMESTAMP), price::DECIMAL(10,2), paid::BOOLEAN, sku, nullif(note, '')`;
-  return `SELECT count(*) || ' ' || sum(hash(id::BIGINT, customer, quantity::BIGINT${small ? '' : rest})) FROM ${table}`;
+/** How each folder of input is made. */
+function recipes(rows, duck, need) {
+  const all = orders(`range(${rows})`);
+  const copy = (name, query) => (folder) => duck.run(`COPY (${query}) TO ${quoted(path.join(folder, name))}`);
+  const write = (name, writer, query) => async (folder) =>
+    writer(path.join(folder, name), (await duck.stream(query)).yieldRows());
+  const spoilt = (condition, value) =>
+    `SELECT * REPLACE (CASE WHEN ${condition} THEN '${value}' ELSE quantity::TEXT END AS quantity) FROM (${all})`;
+  const csvIn = async (name) => path.join(await need(name), 'orders.csv');
+  return {
+    csv: copy('orders.csv', all),
+    gzip: copy('orders.csv.gz', all),
+    json: copy('orders.json', all),
+    parquet: copy('orders.parquet', all),
+    changed: copy('orders.csv', orders(`range(${rows})`, 'i % 20 = 0')),
+    few: copy('orders.csv', orders(`range(0, ${rows}, ${Math.ceil(rows / 10_000)})`, 'true')),
+    short: copy('orders.csv', orders('range(200000)')),
+    pieces: async (folder) => splitFile(await csvIn('short'), folder, 100),
+    small: (folder) => writeSmallFiles(folder, 2000, 100),
+    many: (folder) => writeSmallFiles(folder, 10_000, 5),
+    avro: write('orders.avro', writeAvro, all),
+    xlsx: write('orders.xlsx', writeXlsx, orders('range(200000)')),
+    utf16: async (folder) => toUtf16(await csvIn('csv'), path.join(folder, 'orders.csv')),
+    bad: copy('orders.csv', spoilt('id % 100 = 99', 'n/a')),
+    late: copy('orders.csv', spoilt(`id = ${Math.floor(rows * 0.9)}`, '2.5')),
+    nested: copy('orders.json', `SELECT ${NESTED} FROM (${orders(`range(${Math.ceil(rows / 3)})`)})`),
+    wide: copy('wide.csv', `SELECT ${WIDE.join(', ')} FROM range(${Math.ceil(rows / 100)}) AS numbers(i)`),
+  };
+}
+
+/** Makes those of the named folders that are not there yet. */
+export function makeData(root, rows, names) {
+  return withDuckDb(':memory:', async (duck) => {
+    async function need(name) {
+      const folder = path.join(root, name);
+      if (existsSync(folder)) return folder;
+      mkdirSync(`${folder}.part`, { recursive: true });
+      await recipes(rows, duck, need)[name](`${folder}.part`);
+      renameSync(`${folder}.part`, folder);
+      return folder;
+    }
+    for (const name of names) await need(name);
+  });
+}
+
+/** Each is equal for two tables with the same rows, whatever types each loader chose. */
+export const CHECKSUMS = {
+  orders: `id::BIGINT, customer, quantity::DOUBLE, country, ordered::DATE, epoch(updated::TIMESTAMP), price::DECIMAL(10,2), paid::BOOLEAN, sku, nullif(note, '')`,
+  small: 'id::BIGINT, customer, quantity::BIGINT',
+  nested: `id::BIGINT, buyer::TEXT, [(line.sku, line.quantity::BIGINT, line.price::DECIMAL(10,2)) FOR line IN lines], tags, updated::TIMESTAMP`,
+  wide: 'c0::BIGINT, c501, c998::DECIMAL(10,2), c999::DATE',
 };

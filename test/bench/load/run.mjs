@@ -9,7 +9,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { root } from '../../../scripts/programs.mjs';
-import { checksum, COLUMNS, makeData, quoted, withDuckDb } from './data.mjs';
+import { CHECKSUMS, COLUMNS, makeData, quoted, withDuckDb } from './data.mjs';
 import { WORKS } from './works.mjs';
 
 const text = (initial) => ({ type: 'string', default: initial });
@@ -29,7 +29,8 @@ function run([program, ...args], cwd, env) {
     encoding: 'utf8',
     env: { ...process.env, BENCH_COLUMNS: COLUMNS, ...env },
   });
-  if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${stderr}`);
+  // Loadbook ends with 3 when it has rejected rows.
+  if (status !== 0 && status !== 3) throw new Error(`${args.join(' ')} failed:\n${stderr}`);
   return { seconds: (performance.now() - start) / 1000, megabytes: Number(/peak-kb (\d+)/.exec(stderr)?.[1]) / 1024 };
 }
 
@@ -55,10 +56,10 @@ function providePython() {
 function contenders(work, python) {
   const node = (...args) => [process.execPath, '--require', here('peak-memory.cjs'), ...args];
   const loadbook = (...args) => node(path.join(root, 'dist', 'cli.js'), ...args);
-  const all = Object.entries(work).flatMap(([name, { before, sql, args, memory, unchecked }]) => {
+  const all = Object.entries(work).flatMap(([name, { before, sql, args, memory, library, unchecked }]) => {
     const duckdb = (statement) => node(here('plain-duckdb.mjs'), memory ? ':memory:' : 'warehouse.duckdb', statement);
-    const command =
-      name === 'duckdb' ? duckdb : name.startsWith('loadbook') && ((statement) => loadbook('sql', statement));
+    const ours = (statement) => (library ? node(here('library.mjs'), statement) : loadbook('sql', statement));
+    const command = name === 'duckdb' ? duckdb : name.startsWith('loadbook') && ours;
     return command
       ? {
           name,
@@ -88,6 +89,8 @@ function contenders(work, python) {
   return all;
 }
 
+const checksum = (table, shape = 'orders') => `SELECT count(*) || ' ' || sum(hash(${CHECKSUMS[shape]})) FROM ${table}`;
+
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Contenders take turns within each round, so that a slow spell of the machine falls on all alike. */
@@ -98,6 +101,7 @@ async function measure(work, python) {
     results: [],
   }));
   const folder = path.join(cache, 'work');
+  mkdirSync(data, { recursive: true });
   const reset = (from) => {
     rmSync(folder, { recursive: true, force: true });
     if (from) cpSync(from, folder, { recursive: true, preserveTimestamps: true });
@@ -126,7 +130,7 @@ async function measure(work, python) {
         await withDuckDb(
           file,
           async (duck) =>
-            (await duck.runAndReadAll(`SET TimeZone = 'UTC'; ${checksum(from, work.small)}`)).getRows()[0][0],
+            (await duck.runAndReadAll(`SET TimeZone = 'UTC'; ${checksum(from, work.shape)}`)).getRows()[0][0],
         ),
       );
     }
@@ -141,13 +145,13 @@ async function measure(work, python) {
   }));
 }
 
-await makeData(data, rows);
 const python = rivals.length > 0 ? providePython() : undefined;
 console.log(`${rows} rows, median of ${runs}; ${os.cpus().length} x ${os.cpus()[0].model}, Node ${process.version}\n`);
 console.log(
   '| Work | Loadbook | Peak memory | Time against plain DuckDB | Speed against the fastest rival | Others |\n|---|---|---|---|---|---|',
 );
 for (const [title, work] of Object.entries(WORKS).filter(([name]) => new RegExp(flags.only, 'i').test(name))) {
+  await makeData(data, rows, JSON.stringify(work).match(/(?<=data\/)\w+/g) ?? []);
   const [ours, ...others] = await measure(work, python);
   const floor = others.find(({ name }) => name === 'duckdb');
   const [fastest] = others.filter(({ rival }) => rival).sort((a, b) => a.seconds - b.seconds);

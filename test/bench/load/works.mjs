@@ -17,6 +17,9 @@ const append = (folder, format, reader) => ({
   rival: { task: 'append', folder, format: format.toLowerCase() },
 });
 
+/** With another floor, and no rival. */
+const instead = ({ loadbook }, source) => ({ loadbook, duckdb: { sql: `CREATE TABLE t AS FROM ${source}` } });
+
 const merge = (folder) => ({
   loadbook: {
     before: typed,
@@ -35,6 +38,10 @@ export const WORKS = {
   'Append CSV, inferred types': append('csv', 'CSV', 'read_csv'),
   'Append CSV, declared types': {
     loadbook: { sql: typed },
+    'loadbook+library': { sql: typed, library: true },
+    'loadbook+job': {
+      sql: `CREATE TABLE t (${COLUMNS}); CREATE JOB j AS INSERT INTO t SELECT * FROM STREAM read_files('data/csv')`,
+    },
     'loadbook+lineage': { sql: traced },
     'loadbook+undo': { before: traced, args: ['log', 'undo', 't'], unchecked: true },
     'loadbook+dry run': { args: ['sql', typed, '--dry-run'], unchecked: true },
@@ -53,13 +60,36 @@ export const WORKS = {
   '2,000 small files, three columns': {
     ...append('small', 'CSV'),
     duckdb: { sql: `CREATE TABLE t AS FROM read_csv('data/small/*', union_by_name = true)` },
-    small: true,
+    shape: 'small',
   },
   'Rerun over 10,000 files': {
     loadbook: { before: `CREATE TABLE t; ${copy('many')}`, sql: copy('many') },
     rival: { task: 'rerun', folder: 'many', format: 'csv', before: 'many', only: ['dlt'] },
-    small: true,
+    shape: 'small',
   },
+  'Avro, against the same rows as CSV': instead(append('avro', 'AVRO'), `read_csv('data/csv/*')`),
+  'xlsx of 200,000 rows, against the same rows as CSV': {
+    loadbook: { sql: `CREATE TABLE t AS SELECT * FROM read_files('data/xlsx')` },
+    duckdb: { sql: `CREATE TABLE t AS FROM read_csv('data/short/*')` },
+  },
+  'UTF-16 CSV': instead(append('utf16', 'CSV'), `read_csv('data/utf16/*', encoding = 'utf-16')`),
+  '1,000 columns, a hundredth of the rows': {
+    ...instead(append('wide', 'CSV'), `read_csv('data/wide/*')`),
+    shape: 'wide',
+  },
+  'Nested JSON, a third of the rows': {
+    ...instead(append('nested', 'JSON'), `read_json('data/nested/*')`),
+    shape: 'nested',
+  },
+  '1% bad rows, set aside': {
+    loadbook: {
+      sql: `CREATE TABLE t (${COLUMNS}); ${copy('bad', 'CSV', "FORMAT_OPTIONS ('mode' = 'DROPMALFORMED')")}`,
+    },
+    duckdb: {
+      sql: `CREATE TABLE t AS FROM read_csv('data/bad/*', header = true, columns = ${DUCK_COLUMNS}, store_rejects = true)`,
+    },
+  },
+  'A late value widens a type': instead(append('late', 'CSV'), `read_csv('data/late/*', sample_size = -1)`),
   'SELECT 1': {
     loadbook: { sql: 'SELECT 1', unchecked: true },
     duckdb: { sql: 'SELECT 1', memory: true, unchecked: true },
