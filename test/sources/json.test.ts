@@ -99,9 +99,19 @@ describe('values', () => {
     ]);
   });
 
-  test('an exponent far down a file keeps its digits too', async () => {
-    const { rows } = project({ 'in/a.json': `${'{"a":"x"}\n'.repeat(9000)}{"a":1.50E-3}` });
-    expect(await rows(`${ALL} WHERE a <> 'x'`)).toEqual([['1.50E-3']]);
+  test.each([
+    ['"x"', '1.50E-3', '1.50E-3'],
+    ['"x"', '15e2', '15e2'],
+    ['"x"', '1e-400', '1e-400'],
+    ['"x"', '[12345678901234567890e1]', '[12345678901234567890e1]'],
+    ['"x"', '"v1.5e3 :2e4"', 'v1.5e3 :2e4'],
+    ['true', '1E2', '1E2'],
+    ['7', '12345678901234567891e-1', '12345678901234567891e-1'],
+    ['0.5', '100000000000000000001e-20', '100000000000000000001e-20'],
+    ['{"b":"x"}', '{"b":15e-1}', '{"b":15e-1}'],
+  ])('after many of %s, the exponent in %s keeps its digits too', async (usual, late, expected) => {
+    const { rows } = project({ 'in/a.json': `${`{"k":0,"a":${usual}}\n`.repeat(9000)}{"k":1,"a":${late}}` });
+    expect(await rows(`SELECT a FROM read_files('in', schemaHints => 'a STRING') WHERE k = 1`)).toEqual([[expected]]);
   });
 
   test('a hint can name a field, and the others are still inferred', async () => {

@@ -5,7 +5,7 @@ import type { ReadOptions } from '../options.ts';
 import type { Conversion, Decoder } from '../reader.ts';
 import { LeafDecoder } from './leaves.ts';
 import { Nested, type PartConverter } from './nested.ts';
-import { withoutMarks, type Marks } from './numbers.ts';
+import { withoutMarks, type Marks, type Parsed } from './numbers.ts';
 import { Literal, parseJson, type JsonValue } from './parse.ts';
 
 /** Past these, a value stays JSON text: an object with so many keys is a map by ids, not a record. */
@@ -34,6 +34,10 @@ export class JsonDecoder implements Decoder {
     if (members) return structOf([...members.values()].map(({ name, decoder }) => ({ name, type: decoder.type })));
     if (element) return arrayOf(element.type);
     return leaf && this.options.primitivesAsString ? STRING : (leaf?.type ?? VOID);
+  }
+
+  get kind(): Parsed['kind'] {
+    return this.shapeless || this.element || this.members ? 'other' : this.leafDecoder().kind;
   }
 
   needs(declared: DataType): DataType {

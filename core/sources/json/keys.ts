@@ -79,6 +79,12 @@ export class Keys {
     );
   }
 
+  /** True when the fields hold each number as the record spells it. */
+  keptNumbers(json: string): string {
+    const parsed = [...this.columns.values()].map(({ decoder }, index) => ({ sql: `v${index}`, kind: decoder.kind }));
+    return this.marks.keptAll(json, parsed);
+  }
+
   /** True when the record is an object, and each of its keys went to a column of its own. */
   allTaken(json: string, values: string): string {
     const alone = [...this.columns.values()]

@@ -5,7 +5,7 @@ import { absentOf } from '../convert/typed.ts';
 import { commonType } from '../convert/widen.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Conversion, Decoder } from '../reader.ts';
-import { Marks } from './numbers.ts';
+import { Marks, type Parsed } from './numbers.ts';
 
 const isTemporal = (type: DataType): boolean => type.kind === 'date' || isTimestamp(type);
 
@@ -36,7 +36,7 @@ export class LeafDecoder implements Decoder {
   }
 
   private unquoted(raw: string): string {
-    return this.marks.remove(`json_extract_string(${raw}, '$')`);
+    return this.marks.remove(raw, (text) => `json_extract_string(${text}, '$')`);
   }
 
   /** People type numbers into cells as text. JSON tells the two apart, but can write a date only as text. */
@@ -47,6 +47,11 @@ export class LeafDecoder implements Decoder {
   get type(): DataType {
     const { type } = this.quoted;
     return type.kind === 'void' || this.infersFromText(type) ? commonType(this.bare.type, type) : STRING;
+  }
+
+  get kind(): Parsed['kind'] {
+    const { kind } = this.bare.type;
+    return kind === 'void' ? 'text' : kind === 'boolean' ? kind : 'number';
   }
 
   needs(declared: DataType): DataType {

@@ -71,8 +71,11 @@ export class JsonPart implements Part {
   async rows(located: boolean): Promise<string> {
     const list = [ROW.file, ...this.keys.select('found')].join(', ');
     const sound = this.keys.allTaken('json', 'found');
-    if (!located)
-      return `(SELECT ${list} FROM ${await this.extracted(false)} WHERE CASE WHEN ${sound} THEN true ELSE error('${MISS}') END)`;
+    if (!located) {
+      const demand = (condition: string): string => `CASE WHEN ${condition} THEN true ELSE error('${MISS}') END`;
+      const rows = `(SELECT ${list}, json FROM ${await this.extracted(false)} WHERE ${demand(sound)})`;
+      return `(SELECT * EXCLUDE (json) FROM ${rows} WHERE ${demand(this.keys.keptNumbers('json'))})`;
+    }
     const fault = `CASE WHEN ${sound} THEN NULL
       WHEN NOT utf8 THEN 'it is not valid UTF-8'
       WHEN json IS NULL THEN 'it is not valid JSON'
