@@ -12,7 +12,7 @@ import { Scheduler } from './scheduler.ts';
 import { Scope } from './scope.ts';
 import { runSteps } from './script.ts';
 import { sourceStates, type SourceStates } from './source-states.ts';
-import { stepsOf } from './steps.ts';
+import { stepsOf, type Step } from './steps.ts';
 
 export interface SessionOptions {
   /** Where relative paths start. By default the working folder. */
@@ -39,6 +39,7 @@ export class Session {
   readonly jobs: Scheduler;
   readonly site: Site;
   private scope: Scope;
+  private parsed = new Map<string, RunnableCell & { steps: Step[] }>();
 
   constructor({ folder = '.', db = 'warehouse.duckdb', warehouse, mounts = {} }: SessionOptions) {
     this.folder = path.resolve(folder);
@@ -82,7 +83,7 @@ export class Session {
     cells: readonly RunnableCell[],
     options: RunOptions & { only?: readonly string[] } = {},
   ): AsyncGenerator<Outcome> {
-    const steps = cells.flatMap(stepsOf);
+    const steps = this.stepsOfCells(cells);
     const chosen = steps.filter(({ position }) => options.only?.includes(position.source) ?? true);
     this.scope = new Scope(this.warehouse.defaultNamespace, options.parameters);
     return runSteps(steps, chosen, this.scope, this.site, options);
@@ -95,11 +96,23 @@ export class Session {
     options: WorkOptions & Pick<RunOptions, 'parameters'> = {},
   ): Promise<SourceStates[]> {
     const scope = new Scope(this.warehouse.defaultNamespace, options.parameters);
-    return withWork(this.site, options, (work) => sourceStates(cells.flatMap(stepsOf), id, scope, work));
+    return withWork(this.site, options, (work) => sourceStates(this.stepsOfCells(cells), id, scope, work));
   }
 
   close(): Promise<void> {
     return this.warehouse.close();
+  }
+
+  /** Parses only the cells that have changed since the last call. */
+  private stepsOfCells(cells: readonly RunnableCell[]): Step[] {
+    const parsed = cells.map(({ id, kind, text }) => {
+      const known = this.parsed.get(id);
+      return known?.kind === kind && known.text === text
+        ? known
+        : { id, kind, text, steps: stepsOf({ id, kind, text }) };
+    });
+    this.parsed = new Map(parsed.map((cell) => [cell.id, cell]));
+    return parsed.flatMap(({ steps }) => steps);
   }
 }
 

@@ -21,6 +21,8 @@ export interface CsvFile extends Extent {
   encodingOpen: boolean;
   /** The text of each footer row that was detected. */
   footer: string[];
+  /** The mean length of the head's rows. */
+  rowBytes: number;
   /** DuckDB cannot read it in place. */
   irregular: boolean;
   /** Set once every record has been looked at. */
@@ -157,6 +159,7 @@ export class FileOpener {
       encoding: namesUtf8(encoding) ? UTF8 : encoding,
       encodingOpen: knownEncoding === undefined && encoding === UTF8 && isAscii(head),
       footer: [],
+      rowBytes: Math.ceil(head.length / (census.rows + 1)),
       irregular: false,
     };
     const body = head.subarray(table.dataStart.offset);

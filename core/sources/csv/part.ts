@@ -13,6 +13,10 @@ const USUAL_LINE_BYTES = 2_000_000;
 const PREVIEW_LINE_BYTES = 2 ** 17;
 const SLACK_BYTES = 2 ** 14;
 
+/** DuckDB cuts a buffer into four batches, and pays for every column of a batch as if it had 2,048 rows. */
+const ROWS_A_BUFFER = 4 * 2048;
+const MOST_BUFFER_BYTES = 2 ** 25;
+
 /** Opening a file costs DuckDB as much as copying this much costs us, so many smaller files are joined first. */
 const SMALL_FILE_BYTES = 2 ** 15;
 const MANY_FILES = 16;
@@ -67,6 +71,7 @@ export class CsvPart implements Part {
   ): string {
     const usual = this.setup.headOnly ? PREVIEW_LINE_BYTES : USUAL_LINE_BYTES;
     const lineBytes = Math.max(longest + SLACK_BYTES, usual);
+    const fullBatches = this.members[0]!.rowBytes * ROWS_A_BUFFER;
     const all = {
       ...settings,
       escape: settings.quote,
@@ -79,7 +84,7 @@ export class CsvPart implements Part {
       // DuckDB's threads guess where records start, and give up on some fields with line breaks.
       parallel: !this.members.some(({ census }) => census?.multiline),
       max_line_size: lineBytes,
-      buffer_size: Math.max(lineBytes + SLACK_BYTES, 4 * usual),
+      buffer_size: Math.max(lineBytes + SLACK_BYTES, 4 * usual, Math.min(fullBatches, MOST_BUFFER_BYTES)),
     };
     const named = Object.entries(all).map(
       ([name, value]) => `${name} = ${typeof value === 'string' ? duckText(value) : value}`,
