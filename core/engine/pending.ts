@@ -25,6 +25,7 @@ export async function pendingFiles(
     manner: mannerOf({ request, table, work, job: job === undefined ? undefined : { addsColumns: true } }),
     job: job === undefined ? undefined : { name: job, from: -Infinity, until: Infinity, quietMs: 0, waits: false },
   };
+  await taker.log.readAhead(table?.id);
   const [selection] = await selectFiles([source], taker, work);
   return { decisions: selection!.decisions, known: await knownColumns(source, taker) };
 }

@@ -89,6 +89,7 @@ export class Batch {
       source,
       files: this.filesOf(source),
       known: this.known.get(source),
+      takenBy: this.request.copy ? 'copy' : 'write',
     }));
     for (const { source, files } of inputs) if (source.stream || !this.isIdle) checkFileCount(source, files.length);
     this.hashing = this.hashRest(this.loading, this.hashing);

@@ -51,6 +51,7 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
   const attempt = async (): Promise<Loaded> => {
     const log = new LogStore(work.connection, target.catalog);
     const table = await findTarget(written, work);
+    await log.readAhead(table?.id);
     notes.push(...(work.committer.takeNotes?.() ?? []), ...(await followRestores(log, table, work)));
     const last = await log.lastTime();
     const clock = new Clock(last);

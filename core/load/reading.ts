@@ -3,7 +3,7 @@ import { LoadbookError } from '../errors/error.ts';
 import type { Origin, Relation } from '../local/relation.ts';
 import { isRemote } from '../sources/list.ts';
 import { openScan } from '../sources/scan.ts';
-import type { Scan, ScanRequest, SourceFile } from '../sources/source.ts';
+import type { Scan, ScanRequest, ScanSetup, SourceFile } from '../sources/source.ts';
 import { findByName } from '../sql/names.ts';
 import type { Column } from '../sql/types.ts';
 import type { FileSource } from './file-source.ts';
@@ -15,6 +15,7 @@ export interface Input {
   known?: readonly Column[];
   /** Only so many first rows will be read. */
   headRows?: number;
+  takenBy?: ScanSetup['takenBy'];
 }
 
 export interface Part extends Input {
@@ -104,7 +105,7 @@ export class Reading {
     await Promise.all(this.parts.map(({ scan }) => scan.close()));
   }
 
-  private scan({ source, files, known, headRows }: Input, headOnly: boolean): Promise<Scan> {
+  private scan({ source, files, known, headRows, takenBy }: Input, headOnly: boolean): Promise<Scan> {
     const { read: options, positional } = source;
     const { remote } = this.work.connection;
     const isOrc = (file: SourceFile): boolean => (options.format ?? path.extname(file.path).slice(1)) === 'orc';
@@ -116,6 +117,7 @@ export class Reading {
       positional,
       headOnly,
       headRows,
+      takenBy,
       engine: this.work.connection.local,
       ...controlOf(this.work, 'reading'),
     };

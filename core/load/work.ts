@@ -64,6 +64,7 @@ export async function tryToRecord({ committer }: Work, record: () => Promise<voi
 export const controlOf = ({ signal, onProgress }: WorkOptions, phase: Progress['phase']): Control => ({
   signal,
   onProgress: onProgress && ((fraction) => onProgress({ phase, fraction })),
+  onUpload: onProgress && ((fraction) => onProgress({ phase: 'uploading', fraction })),
 });
 
 /** Runs a query whose result is small. */

@@ -6,6 +6,8 @@ export interface Control {
   signal?: AbortSignal;
   /** Called with the share done, from 0 to 1. */
   onProgress?: (fraction: number) => void;
+  /** The same, while rows or files are sent to a warehouse. */
+  onUpload?: (fraction?: number) => void;
 }
 
 /**

@@ -49,6 +49,8 @@ export interface ScanSetup extends Control {
   headOnly?: boolean;
   /** Under `headOnly`, how many rows that is, if it is known. */
   headRows?: number;
+  /** The kind of load that will take the rows, if one will. */
+  takenBy?: 'copy' | 'write';
   engine: LocalEngine;
 }
 

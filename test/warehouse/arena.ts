@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { LEASE_SECONDS } from '../../core/load/commit/lease-log.ts';
 import type { Fault } from './bridge/bridge.ts';
 import { uniqueName, type useWarehouse } from './support.ts';
 
@@ -33,9 +34,7 @@ export async function arena(
       return other;
     },
     /** Stands for waiting until the lease of a dead loader has run out. */
-    expireLeases: () =>
-      warehouse.bridge.runDirectly(`INSERT INTO loadbook.leases (target, format, claim_id, event, logged_at, expires_at)
-    SELECT DISTINCT target, format, claim_id, 'expire', now(), now() FROM loadbook.leases WHERE target LIKE '%${table}'`),
+    expireLeases: () => void (warehouse.bridge.secondsAhead += LEASE_SECONDS + 1),
     async expectEachFileOnce() {
       const [[sum, logged, distinct]] =
         await owner.rows(`SELECT (SELECT sum(n) FROM ${table}), count(*), count(DISTINCT path)
@@ -77,7 +76,7 @@ export async function faultEveryStep(
       () => true,
     );
     expect(met).toHaveLength(step + 1);
-    if (fault.kill) await place.expireLeases();
+    if (fault.kill) place.expireLeases();
     // One that got over the fault is followed by the next round, which would show a file loaded twice.
     if (failed || fault.kill) await place.run(place.load);
     await place.expectEachFileOnce();

@@ -28,7 +28,7 @@ describe.skipIf(REAL)('a fault', () => {
       place.isTheWrite(statement) ? { reset: 'at-once', kill: true, heldUntil: queue.opened } : undefined,
     );
     expect(await victim.failure(place.load)).toMatchObject({ cause: 'outcome-unknown' });
-    await place.expireLeases();
+    place.expireLeases();
     expect((await place.run(place.load)).notes.join()).toContain('had written nothing');
     queue.open();
     await warehouse.bridge.settled();
@@ -62,7 +62,7 @@ describe.skipIf(REAL)('a fault', () => {
       isHeartbeat(statement) ? { error: 'asleep' } : faultFor(statement, token);
     const failure = sleeper.failure(place.load);
     await asleep.opened;
-    await place.expireLeases();
+    place.expireLeases();
     await place.run(place.load);
     waking.open();
     expect(await failure).toMatchObject({ cause: 'concurrent-write' });
@@ -78,7 +78,7 @@ describe.skipIf(REAL)('a fault', () => {
       );
       await victim.failure(place.load);
       await warehouse.bridge.runDirectly(`INSERT INTO ${warehouse.schema}.${place.table} (id, n) VALUES (9, 0)`);
-      await place.expireLeases();
+      place.expireLeases();
       return place;
     }
 

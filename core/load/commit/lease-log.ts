@@ -1,12 +1,13 @@
 import { LoadbookError } from '../../errors/error.ts';
 import { hasCause } from '../../errors/causes.ts';
+import type { Value } from '../../results/result.ts';
+import { readRows } from '../../results/values.ts';
 import { foldName } from '../../sql/names.ts';
 import { identifier, literal, sql, type Sql } from '../../sql/text.ts';
 import { isPathTable, tableLabel, tableSql } from '../../warehouses/names.ts';
 import type { Connection, Context, TableName } from '../../warehouses/warehouse.ts';
 import type { Instant } from '../clock.ts';
 import { LOG_SCHEMA } from '../log/tables.ts';
-import { askOn } from '../work.ts';
 
 export const LEASE_SECONDS = 90;
 const FORMAT = 1;
@@ -72,10 +73,7 @@ export class LeaseLog {
 
   async open(): Promise<Claim[]> {
     const has = (event: LeaseEvent): Sql => sql`bool_or(event = ${literal(event)})`;
-    const rows = await askOn(
-      this.connection,
-      this.context,
-    )(
+    const rows = await this.ask(
       sql`SELECT ${has('claim')} AND NOT ${has('release')} AS is_open, min(logged_at) < ${daysAgo(2 * KEPT_DAYS)} AS is_old,
           claim_id, max(holder), min_by(user_name, logged_at), max_by(expires_at, logged_at) > current_timestamp(), ${has('revoke')},
           max(expires_at) FILTER (WHERE event IN (${RENEWING.map(literal)})), max(stages), max(format)
@@ -88,12 +86,13 @@ export class LeaseLog {
     });
   }
 
+  async now(): Promise<Instant> {
+    return (await this.ask(sql`SELECT current_timestamp()`))[0]![0] as Instant;
+  }
+
   /** The write that was recorded under a claim, unless the claim has been released. */
   async pendingOf(id: string): Promise<string | undefined> {
-    const [[pending] = []] = await askOn(
-      this.connection,
-      this.context,
-    )(
+    const [[pending] = []] = await this.ask(
       sql`SELECT max(pending) FROM ${this.leases} WHERE target = ${this.target} AND claim_id = ${literal(id)} HAVING NOT bool_or(event = 'release')`,
     );
     return (pending as string | null) ?? undefined;
@@ -107,6 +106,10 @@ export class LeaseLog {
       sql`DELETE FROM ${this.leases} WHERE target = ${this.target} AND claim_id <> ${literal(ownId)} AND ${old}`,
       this.context,
     );
+  }
+
+  private async ask(query: Sql): Promise<Value[][]> {
+    return readRows(await this.connection.query(query, this.context));
   }
 
   private async create(): Promise<void> {

@@ -6,9 +6,12 @@ import { LoadbookError } from '../../errors/error.ts';
 import type { Control } from '../../local/engine.ts';
 import { tableLabel } from '../../warehouses/names.ts';
 import type { Connection, TableName, Warehouse } from '../../warehouses/warehouse.ts';
+import { BEGINNING, millisecondsOf } from '../clock.ts';
 import { LEASE_SECONDS, LeaseLog, type Claim } from './lease-log.ts';
 
 const BEAT_MS = (LEASE_SECONDS * 1000) / 6;
+/** Far more than the clocks of a warehouse's clusters differ by. */
+const MARGIN_MS = (LEASE_SECONDS * 1000) / 3;
 const LONGEST_PAUSE_MS = 10_000;
 
 /** The right to write to one table, held for as long as its heartbeat goes on. */
@@ -22,6 +25,8 @@ export class Lease {
   /** When the last renewal was sent. It is the wall clock, which goes on while the machine sleeps. */
   private renewedAt = 0;
   private lapsed = false;
+  /** When the claim would run out if it were never renewed, by the warehouse's clock. */
+  private firstExpiry = BEGINNING;
 
   constructor(table: TableName, warehouse: Warehouse, connection: Connection) {
     this.table = table;
@@ -37,7 +42,9 @@ export class Lease {
     for (let pause = 500; ; this.id = randomUUID()) {
       this.renewedAt = Date.now();
       await this.log.append(this.id, 'claim', { holder: `process ${process.pid} on ${hostname()}`, stages });
-      let others = await this.others();
+      const claims = await this.log.open();
+      this.firstExpiry = claims.find(({ id }) => id === this.id)?.heldUntil ?? BEGINNING;
+      let others = claims.filter(({ id }) => id !== this.id);
       if (!others.some(({ live }) => live)) {
         this.timer = setInterval(() => void (this.beating ??= this.beat()), BEAT_MS).unref();
         return others;
@@ -47,7 +54,7 @@ export class Lease {
         onProgress?.(0);
         await sleep(pause * (0.5 + Math.random()), undefined, { signal }).catch(() => throwIfCancelled(signal));
         pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS);
-        others = await this.others();
+        others = await this.log.open();
       } while (others.some(({ live }) => live));
     }
   }
@@ -64,6 +71,11 @@ export class Lease {
     });
   }
 
+  /** As sure as `confirm`, and quicker for a young claim: no one revokes a claim before the warehouse's clock says that it has run out. */
+  async confirmByClock(): Promise<void> {
+    if (millisecondsOf(this.firstExpiry) - millisecondsOf(await this.log.now()) < MARGIN_MS) await this.confirm();
+  }
+
   /** Asks the warehouse only if the lease may have run out at some time. */
   async confirmIfLapsed(): Promise<void> {
     if (this.hasLapsed()) await this.confirm();
@@ -78,10 +90,6 @@ export class Lease {
 
   private hasLapsed(): boolean {
     return (this.lapsed ||= Date.now() - this.renewedAt > (LEASE_SECONDS * 1000) / 2);
-  }
-
-  private async others(): Promise<Claim[]> {
-    return (await this.log.open()).filter(({ id }) => id !== this.id);
   }
 
   /** On a connection of its own, since the holder's is busy. */

@@ -122,7 +122,7 @@ export class LeaseCommitter implements Committer {
     try {
       await harmless(lease.log.append(lease.id, 'pending', { pending: encodePending(pending) }));
       // Recorded, then checked: a loader that revokes this lease from now on will find the record.
-      await lease.confirm();
+      await lease.confirmByClock();
       await harmless(keepRejected(log, entry, rejected()));
       await this.confirmLeases();
       throwIfCancelled(context.signal);

@@ -60,6 +60,7 @@ export function repair(
     async () => {
       const log = new LogStore(work.connection, name.catalog);
       const table = await requireTable(name, work);
+      await log.readAhead(table.id);
       await followRestores(log, table, work);
       const { files, message, deletedRows = 0 } = await mend({ log, table, work });
       if (!work.dryRun) {

@@ -13,6 +13,16 @@ import type { Row } from './tables.ts';
 const RESTORED = 'Taken back by RESTORE.';
 export const WRITES = ['append', 'overwrite', 'replace', 'merge', 'create'];
 
+/** A RESTORE may bring their rows back, so the files of a load that was taken back are kept, under this id. */
+export const asideId = ({ id }: TableInfo): string => `restored ${id}`;
+
+/** A load's `message` names each version that deleted its rows, since a RESTORE may go behind any of them. */
+export const withDeletion = (message: string | null, version: number): string =>
+  `${message === RESTORED ? '' : (message ?? '')} Its rows were deleted at version ${version}.`.trim();
+
+const deletionsOf = ({ message }: Row<'loads'>): number[] =>
+  Array.from(message?.matchAll(/deleted at version (\d+)/g) ?? [], ([, version]) => Number(version));
+
 /** Whether a version's change is in the table now: no RESTORE that itself still counts went back to before it. */
 export function inEffect(commits: readonly TableCommit[]): (version: number) => boolean {
   const gaps: { after: number; before: number }[] = [];
@@ -34,7 +44,7 @@ async function rewindJobs(
   }
 }
 
-/** Makes the log agree with the table's history. Files are put aside rather than forgotten, since a later RESTORE may bring their rows back. */
+/** Makes the log agree with the table's history. */
 export async function alignLog(
   log: LogStore,
   table: TableInfo,
@@ -44,9 +54,11 @@ export async function alignLog(
   const counts = inEffect(commits);
   const all = await log.read('loads', { target_id: table.id, operation: WRITES }, sql`ORDER BY committed_at DESC`);
   const loads = all.filter(
-    ({ status, message, table_version }) => table_version !== null && (status === 'done' || message === RESTORED),
+    (load) =>
+      load.table_version !== null &&
+      (load.status === 'done' || load.message === RESTORED || deletionsOf(load).length > 0),
   );
-  const standing = loads.filter(({ table_version }) => counts(table_version!));
+  const standing = loads.filter((load) => counts(load.table_version!) && !deletionsOf(load).some(counts));
   const gone = loads.filter((load) => load.status === 'done' && !standing.includes(load));
   const back = standing.filter(({ status }) => status !== 'done');
   await rewindJobs([...gone, ...back], standing, work);
@@ -56,12 +68,12 @@ export async function alignLog(
   ] as const) {
     if (moved.length === 0) continue;
     const load_id = moved.map((load) => load.load_id);
-    await log.update('loaded_files', { load_id }, { target_id: done ? table.id : `restored ${table.id}` });
-    await log.update(
-      'loads',
-      { load_id },
-      done ? { status: 'done', message: null } : { status: 'undone', message: RESTORED },
-    );
+    await log.update('loaded_files', { load_id }, { target_id: done ? table.id : asideId(table) });
+    const status = done ? 'done' : 'undone';
+    const deleted = moved.filter((load) => deletionsOf(load).length > 0).map((load) => load.load_id);
+    const others = load_id.filter((id) => !deleted.includes(id));
+    if (deleted.length > 0) await log.update('loads', { load_id: deleted }, { status });
+    if (others.length > 0) await log.update('loads', { load_id: others }, { status, message: done ? null : RESTORED });
   }
   return { gone: gone.length, back: back.length };
 }
@@ -70,9 +82,9 @@ export async function alignLog(
 export async function followRestores(log: LogStore, table: TableInfo | undefined, work: Work): Promise<string[]> {
   const { versions } = work.connection;
   if (!versions || table?.id === undefined) return [];
-  const [last] = await log.read('loads', { target_id: table.id }, sql`ORDER BY table_version DESC NULLS LAST LIMIT 1`);
-  if (!last || last.table_version === null) return [];
-  const restore = (await versions.history(table.name, last.table_version)).find(({ kind }) => kind === 'restore');
+  const last = await log.lastVersion(table.id);
+  if (last === null) return [];
+  const restore = (await versions.history(table.name, last)).find(({ kind }) => kind === 'restore');
   if (!restore) return [];
   const restored = `${tableLabel(table.name)} was restored to an earlier version`;
   if (work.dryRun) return [`${restored}. A real run will also load the files whose rows that took away.`];

@@ -1,3 +1,4 @@
+import { unless } from '../../errors/causes.ts';
 import { LoadbookError } from '../../errors/error.ts';
 import type { Value } from '../../results/result.ts';
 import { readRows } from '../../results/values.ts';
@@ -5,6 +6,7 @@ import { identifier, literal, sql, Sql, typeSql } from '../../sql/text.ts';
 import { tableSql } from '../../warehouses/names.ts';
 import type { Connection, Context, TableName } from '../../warehouses/warehouse.ts';
 import { BEGINNING, type Instant } from '../clock.ts';
+import { readExtract, type LogExtract } from './extract.ts';
 import {
   columnsOf,
   decodeRows,
@@ -33,6 +35,11 @@ function matching(match: object): Sql {
   return tests.length === 0 ? sql`` : sql`WHERE ${Sql.join(tests, ' AND ')}`;
 }
 
+const matches = (row: object, match: object): boolean =>
+  Object.entries(match).every(
+    ([name, value]) => value === undefined || [value].flat().includes(row[name as keyof typeof row]),
+  );
+
 /** For each connection, the catalogs whose log it found, or made and so may yet lose in a rollback. */
 const logs = new WeakMap<Connection, Map<string, 'found' | 'made'>>();
 
@@ -42,6 +49,8 @@ export class LogStore {
   private readonly context: Context;
   private readonly seen: Map<string, 'found' | 'made'>;
   private present: boolean | undefined;
+  /** Answers reads until this store changes the log. */
+  private extract: LogExtract | undefined;
 
   constructor(connection: Connection, catalog: string) {
     this.connection = connection;
@@ -51,12 +60,29 @@ export class LogStore {
     if (this.seen.get(catalog) === 'found') this.present = true;
   }
 
-  async read<Table extends LogTable>(table: Table, match: Match<Table>, rest = sql``): Promise<Row<Table>[]> {
+  /** Saves a load the round trips of its reads, where those are what it waits for. Call it within the target's turn. */
+  async readAhead(targetId: string | undefined): Promise<void> {
+    if (!this.connection.versions) return;
+    // A log that is missing, half made or of another format is left to `exists`.
+    const extract = await readExtract(
+      targetId,
+      (table) => this.sqlOf(table),
+      (query) => this.rows(query),
+    ).catch(unless('table-not-found', 'schema-not-found', 'column-not-found'));
+    if (extract?.format !== LOG_FORMAT) return;
+    [this.extract, this.present] = [extract, true];
+    this.seen.set(this.context.namespace.catalog, 'found');
+  }
+
+  async read<Table extends LogTable>(table: Table, match: Match<Table>, rest?: Sql): Promise<Row<Table>[]> {
     if (!(await this.exists())) return [];
+    const { targetId, rows } = this.extract ?? {};
+    const known = !rest && targetId && 'target_id' in match && match.target_id === targetId && rows?.[table];
+    if (known) return known.filter((row) => matches(row, match));
     const columns = columnsOf(table).map(({ name }) => identifier(name));
     return decodeRows(
       table,
-      await this.rows(sql`SELECT ${columns} FROM ${this.sqlOf(table)} ${matching(match)} ${rest}`),
+      await this.rows(sql`SELECT ${columns} FROM ${this.sqlOf(table)} ${matching(match)} ${rest ?? sql``}`),
     );
   }
 
@@ -76,12 +102,12 @@ export class LogStore {
   async add<Table extends LogTable>(table: Table, rows: readonly Row<Table>[]): Promise<void> {
     if (rows.length === 0) return;
     if (!(await this.exists())) await this.create();
+    this.extract = undefined;
     await this.connection.insertRows(this.nameOf(table), columnsOf(table), encodeRows(table, rows));
   }
 
   async remove<Table extends LogTable>(table: Table, match: Match<Table>): Promise<void> {
-    if (await this.exists())
-      await this.connection.execute(sql`DELETE FROM ${this.sqlOf(table)} ${matching(match)}`, this.context);
+    if (await this.exists()) await this.change(sql`DELETE FROM ${this.sqlOf(table)} ${matching(match)}`);
   }
 
   async update<Table extends LogTable>(table: Table, match: Match<Table>, values: Partial<Row<Table>>): Promise<void> {
@@ -90,7 +116,7 @@ export class LogStore {
       const value = (values as Record<string, string | number | boolean | null | undefined>)[name];
       return value === undefined ? [] : sql`${identifier(name)} = CAST(${literal(value)} AS ${typeSql(type)})`;
     });
-    await this.connection.execute(sql`UPDATE ${this.sqlOf(table)} SET ${assignments} ${matching(match)}`, this.context);
+    await this.change(sql`UPDATE ${this.sqlOf(table)} SET ${assignments} ${matching(match)}`);
   }
 
   /** Gives stored files new times, in one statement, so that a crash cannot lose them. */
@@ -98,21 +124,28 @@ export class LogStore {
     const values = files.map(
       (file) => sql`(${[file.load_id, file.sheet, file.path, file.modified_at, file.stamp].map(literal)})`,
     );
-    await this.connection.execute(
+    await this.change(
       sql`MERGE INTO ${this.sqlOf('loaded_files')} t USING (SELECT * FROM VALUES ${values} AS v(load_id, sheet, path, modified_at, stamp)) s
         ON t.load_id = s.load_id AND t.sheet = s.sheet AND t.path = s.path
         WHEN MATCHED THEN UPDATE SET modified_at = CAST(s.modified_at AS TIMESTAMP), stamp = s.stamp`,
-      this.context,
     );
   }
 
   /** The latest commit time or window end. It moves with every load and repair. */
   async lastTime(): Promise<Instant> {
+    if (this.extract) return this.extract.lastTime;
     if (!(await this.exists())) return BEGINNING;
     const [[last] = []] = await this.rows(
       sql`SELECT max(t) FROM (SELECT max(committed_at) AS t FROM ${this.sqlOf('loads')} UNION ALL SELECT max(last_run_at) FROM ${this.sqlOf('jobs')})`,
     );
     return (last as Instant | null) ?? BEGINNING;
+  }
+
+  /** The latest version of a table that the log has accounted for. */
+  async lastVersion(target_id: string): Promise<number | null> {
+    if (this.extract?.targetId === target_id) return this.extract.lastVersion;
+    const [last] = await this.read('loads', { target_id }, sql`ORDER BY table_version DESC NULLS LAST LIMIT 1`);
+    return last?.table_version ?? null;
   }
 
   nameOf(table: LogTable): TableName {
@@ -125,6 +158,11 @@ export class LogStore {
 
   private async rows(query: Sql): Promise<Value[][]> {
     return readRows(await this.connection.query(query, this.context));
+  }
+
+  private async change(statement: Sql): Promise<void> {
+    this.extract = undefined;
+    await this.connection.execute(statement, this.context);
   }
 
   private async exists(): Promise<boolean> {

@@ -7,7 +7,7 @@ import type { Versions } from '../../warehouses/warehouse.ts';
 import { LOAD_ID } from '../plan/target.ts';
 import { askCount, askOn, controlOf } from '../work.ts';
 import type { Bench, Repaired } from './repairs.ts';
-import { alignLog, inEffect, WRITES } from './restores.ts';
+import { alignLog, asideId, inEffect, withDeletion, WRITES } from './restores.ts';
 import type { Row } from './tables.ts';
 
 const cannot = (load: Row<'loads'>, reason: string, resolution: string): LoadbookError =>
@@ -77,6 +77,25 @@ async function undoLatest(load: Row<'loads'>, versions: Versions, { log, table, 
 const loadsAgain = (files: readonly string[]): string =>
   files.length > 0 ? ` The next run loads ${listed(files, 3)} again.` : '';
 
+async function logUndone(
+  { load_id, table_version, rows_inserted, message }: Row<'loads'>,
+  bench: Bench,
+): Promise<void> {
+  const { log, table, work } = bench;
+  const { versions } = work.connection;
+  const since =
+    versions && table_version !== null && rows_inserted > 0 ? await versions.history(table.name, table_version) : [];
+  const deletion = since.find(({ kind, changes }) => kind === 'edit' && changes.deleted > 0);
+  if (deletion) await log.update('loaded_files', { load_id }, { target_id: asideId(table) });
+  else await log.remove('loaded_files', { load_id });
+  await log.remove('rejected_rows', { load_id });
+  await log.update(
+    'loads',
+    { load_id },
+    { status: 'undone', message: deletion && withDeletion(message, deletion.version) },
+  );
+}
+
 /** Takes back one append, rows and log together. The rows go first, so that an undo that was cut short can be run again. */
 export async function undoLoad(id: string | undefined, bench: Bench): Promise<Repaired> {
   const { log, table, work } = bench;
@@ -125,11 +144,7 @@ export async function undoLoad(id: string | undefined, bench: Bench): Promise<Re
       ? await askCount(askOn(work.connection, context), sql`SELECT count(*) ${rows}`)
       : (await work.connection.execute(sql`DELETE ${rows}`, context)).deleted;
   }
-  if (!work.dryRun) {
-    await log.remove('loaded_files', { load_id });
-    await log.remove('rejected_rows', { load_id });
-    await log.update('loads', { load_id }, { status: 'undone' });
-  }
+  if (!work.dryRun) await logUndone(load, bench);
   const files = [...new Set(own.map(({ path }) => path))];
   return {
     files,

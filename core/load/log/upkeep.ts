@@ -7,7 +7,10 @@ import { LogStore } from './store.ts';
 export async function forgetTable(connection: Connection, { id: target_id, name }: TableInfo): Promise<void> {
   if (target_id === undefined) return;
   const log = new LogStore(connection, name.catalog);
-  for (const table of ['loaded_files', 'held_files', 'streams'] as const) await log.remove(table, { target_id });
+  await log.remove('held_files', { target_id });
+  // Where tables keep versions, RESTORE or UNDROP may bring this one back, with its rows.
+  if (!connection.versions)
+    for (const table of ['loaded_files', 'streams'] as const) await log.remove(table, { target_id });
 }
 
 export async function renameTable(

@@ -11,6 +11,8 @@ import { types, type SparkAnswer } from './spark-session.ts';
 
 const BATCH_ROWS = 1000;
 const END_OF_STREAM = 8;
+/** The log's timestamps all have a zone. */
+const READS_LOG = /`loadbook_\w{8}`\.`(?!stage_)/;
 
 export interface ArrowAnswer extends SparkAnswer {
   arrow: { schema: Buffer; batches: { batch: Buffer; rowCount: number }[] };
@@ -85,10 +87,18 @@ function encode(columns: Column[], rows: Value[][]): ArrowAnswer['arrow'] {
   return { schema: head, batches };
 }
 
-export async function queryAsArrow(
-  query: string,
-  run: (statement: string) => Promise<SparkAnswer>,
-): Promise<ArrowAnswer> {
+type Run = (statement: string) => Promise<SparkAnswer>;
+
+/** Thrift's own types say too little of nested values and timestamps, and a variant fails its query. Only then is Spark asked twice. */
+async function typedAnswer(query: string, run: Run): Promise<{ answer: SparkAnswer; columns: Column[] }> {
+  const plain = await run(query).catch((error: Error) =>
+    /variant/i.test(error.message.split('\n')[0]!) ? undefined : Promise.reject(error),
+  );
+  const isTold = ({ typeDesc }: SparkAnswer['schema'][number]): boolean => {
+    const name = types.TTypeId[typeDesc.types[0]!.primitiveEntry!.type];
+    return name === 'TIMESTAMP_TYPE' ? READS_LOG.test(query) : !/ARRAY|MAP|STRUCT|INTERVAL/.test(name);
+  };
+  if (plain?.schema.every(isTold)) return { answer: plain, columns: plain.schema.map(thriftColumn) };
   // If it cannot be described, the query itself gives the error, at the right position.
   const described = await run(`DESCRIBE QUERY ${query}`).catch(
     async (error) => (await run(query), Promise.reject(error)),
@@ -96,7 +106,11 @@ export async function queryAsArrow(
   const [names, typeNames] = described.columns.map((column) => column.stringVal!.values);
   const columns = names!.map((name, index) => ({ name, type: parseType(typeNames![index]!) }));
   const needsJson = columns.some(({ type }) => isNested(type) || type.kind === 'variant');
-  const answer = await run(needsJson ? asJson(query, columns) : query);
+  return { answer: plain && !needsJson ? plain : await run(needsJson ? asJson(query, columns) : query), columns };
+}
+
+export async function queryAsArrow(query: string, run: Run): Promise<ArrowAnswer> {
+  const { answer, columns } = await typedAnswer(query, run);
   const asSent = answer.schema
     .map(thriftColumn)
     .map((column) => (column.type.kind === 'interval' ? { ...column, type: STRING } : column));
@@ -108,7 +122,7 @@ export async function queryAsArrow(
     ),
   );
   const schema = answer.schema.map(
-    (column, index) => new types.TColumnDesc(Object.assign(column, { columnName: names![index] })),
+    (column, index) => new types.TColumnDesc(Object.assign(column, { columnName: columns[index]!.name })),
   );
   return { schema, columns: [], arrow: encode(columns, rows) };
 }

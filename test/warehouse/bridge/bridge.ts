@@ -31,6 +31,7 @@ export interface Fault {
   error?: string;
 }
 
+const isOfLease = (statement: string) => statement.includes('`leases`') || statement === 'SELECT current_timestamp()';
 const keyOf = (handle: { guid: Buffer }) => handle.guid.toString('hex');
 
 /**
@@ -47,6 +48,8 @@ export class Bridge {
   faultFor: (statement: string, token: string) => Fault | undefined = () => undefined;
   /** How many of the next uploads fail. */
   failingUploads = 0;
+  /** How far the clock that leases go by has been put forward. */
+  secondsAhead = 0;
 
   /** Spark has one catalog. Under this name each bridge keeps a log of its own in it, so that test files can run side by side. */
   private readonly logSchema = `\`loadbook_${randomBytes(4).toString('hex')}\``;
@@ -98,7 +101,11 @@ export class Bridge {
   }
 
   private toSpark(statement: string): string {
-    return this.storage.toSpark(statement).replaceAll(/`loadbook`|(?<=(?:FROM|INTO|IN) )loadbook\b/g, this.logSchema);
+    const now = 'current_timestamp()';
+    const timed = isOfLease(statement)
+      ? statement.replaceAll(now, `(${now} + INTERVAL ${this.secondsAhead} SECONDS)`)
+      : statement;
+    return this.storage.toSpark(timed).replaceAll(/`loadbook`|(?<=(?:FROM|INTO|IN) )loadbook\b/g, this.logSchema);
   }
 
   private async closeSession(key: string): Promise<void> {

@@ -18,6 +18,7 @@ export class SparkSession {
   private readonly socket;
   private readonly client;
   private readonly handle;
+  private readonly broken: Promise<never>;
 
   constructor(port: number) {
     this.socket = thrift.createConnection(LOOPBACK, port, {
@@ -25,11 +26,14 @@ export class SparkSession {
       protocol: thrift.TBinaryProtocol,
     });
     this.client = thrift.createClient(TCLIService, this.socket);
+    this.broken = new Promise((_, reject) =>
+      this.socket.on('error', reject).on('close', () => reject(new Error('Spark has gone away.'))),
+    );
     this.handle = this.call('OpenSession', { client_protocol: HIVE_V10 }).then((reply) => reply.sessionHandle);
   }
 
   private async call(method: string, request: object) {
-    const reply = await this.client[method](new types[`T${method}Req`](request));
+    const reply = await Promise.race([this.client[method](new types[`T${method}Req`](request)), this.broken]);
     if (reply.status.errorMessage) throw new Error(reply.status.errorMessage);
     return reply;
   }

@@ -1,4 +1,4 @@
-/** What only Databricks has: `dbfs:` and volume paths, PUT, REMOVE and `read_files`. A local folder stands for the storage. */
+/** What only Databricks has: `dbfs:` and volume paths, PUT, REMOVE, COPY INTO and `read_files`. A local folder stands for the storage. */
 import { createWriteStream } from 'node:fs';
 import { mkdir, rm, rmdir } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
@@ -9,9 +9,22 @@ import { types, type SparkAnswer } from './spark-session.ts';
 const TEXT = String.raw`'(?:[^'\\]|\\.)*'`;
 const READ_FILES = new RegExp(String.raw`read_files\(\s*(${TEXT})((?:\s*,\s*\w+\s*=>\s*(?:${TEXT}|\w+))*)\s*\)`, 'gi');
 const OPTION = new RegExp(String.raw`(\w+)\s*=>\s*(${TEXT}|\w+)`, 'g');
+const COPY_INTO = new RegExp(
+  String.raw`^COPY INTO (\S+) FROM \(SELECT (.*) FROM (${TEXT})\) FILEFORMAT = (\w+)\s+FILES = \((.*)\) FORMAT_OPTIONS \((.*)\)\s+COPY_OPTIONS \('mergeSchema' = 'true'\)$`,
+);
 const STAGING = new RegExp(`^(?:PUT (${TEXT}) INTO|REMOVE) (${TEXT})`);
 
 const unquote = (text: string) => text.replaceAll(/^'|'$/g, '').replaceAll(/\\(.)/g, '$1');
+
+/** COPY INTO an empty table, in the one form that Loadbook sends. Spark reads the files, and the table takes their columns. */
+function asReplacement(statement: string): string {
+  const [, table, items, folder, format, files, options] = COPY_INTO.exec(statement) ?? [];
+  if (!table) return statement;
+  const names = files!.match(new RegExp(TEXT, 'g'))!.map((name) => unquote(name).replaceAll(',', '\\\\,'));
+  const named = options!.replaceAll(/'(\w+)' = /g, '$1 => ');
+  return `CREATE OR REPLACE TABLE ${table} TBLPROPERTIES ('delta.columnMapping.mode' = 'name')
+    AS SELECT ${items} FROM read_files('${unquote(folder!)}{${names.join(',')}}', format => '${format!.toLowerCase()}', ${named})`;
+}
 
 export class Storage {
   readonly root: string;
@@ -27,7 +40,7 @@ export class Storage {
 
   /** `read_files` becomes Spark's own reader of that format, with the same options. A call inside a literal is left alone. */
   toSpark(statement: string): string {
-    return statement
+    return asReplacement(statement)
       .replaceAll(new RegExp(`${TEXT}|${READ_FILES.source}`, 'gi'), (whole, path?: string, rest?: string) => {
         if (!path) return whole;
         const { format, ...options } = Object.fromEntries(

@@ -11,10 +11,15 @@ export const LOOPBACK = '127.0.0.1';
 
 /** Delta as the default format, as on Databricks. The rest makes statements on tiny tables cheap. */
 export const SPARK_SETTINGS = {
-  'spark.master': 'local[1]',
+  'spark.master': 'local[2]',
   'spark.driver.host': LOOPBACK,
   'spark.driver.bindAddress': LOOPBACK,
   'spark.ui.enabled': 'false',
+  'spark.ui.retainedJobs': '10',
+  'spark.ui.retainedStages': '10',
+  'spark.shuffle.compress': 'false',
+  'spark.broadcast.compress': 'false',
+  'spark.hadoop.fs.file.impl': 'org.apache.hadoop.fs.RawLocalFileSystem',
   'spark.sql.extensions': 'io.delta.sql.DeltaSparkSessionExtension',
   'spark.sql.catalog.spark_catalog': 'org.apache.spark.sql.delta.catalog.DeltaCatalog',
   'spark.sql.catalogImplementation': 'in-memory',
@@ -35,12 +40,32 @@ export const SPARK_SETTINGS = {
   'spark.databricks.delta.snapshotPartitions': '1',
   'spark.databricks.delta.properties.defaults.checkpointInterval': '30',
   'spark.delta.logStore.class': 'io.delta.storage.LocalLogStore',
+  'spark.databricks.delta.allFilesInCrc.enabled': 'false',
+  'spark.databricks.delta.commitMetrics.enabled': 'false',
   'spark.databricks.delta.stats.collect': 'false',
   'spark.databricks.delta.stats.skipping': 'false',
 };
 
 /** Quick to warm up rather than fast at length. */
 export const JAVA_OPTIONS = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xms1g';
+
+/** The server plans thousands of statements, which repays the optimising compiler. */
+const SERVER_JAVA_OPTIONS = '-XX:+UseParallelGC -XX:ReservedCodeCacheSize=512m -Xms3g -Xmn2g';
+
+/** Files for the folder that leads Spark's class path. */
+export const CONFIGURATION = {
+  // Spark replaces a set-up that has no appender with its own, which logs every task.
+  'log4j2.properties': [
+    'rootLogger.level = fatal',
+    'rootLogger.appenderRef.console.ref = console',
+    'appender.console.type = Console',
+    'appender.console.name = console',
+  ].join('\n'),
+  // Hadoop's thousand defaults would be copied and compressed, one by one, for every scan. Its code has the same values.
+  ...Object.fromEntries(
+    ['core', 'hdfs', 'hdfs-rbf', 'mapred', 'yarn'].map((name) => [`${name}-default.xml`, '<configuration/>']),
+  ),
+};
 
 async function freePort(): Promise<number> {
   const server = createServer().listen(0, LOOPBACK);
@@ -75,14 +100,14 @@ export async function startSpark(): Promise<{ port: number; stop: () => Promise<
     'long.polling.timeout': '500ms',
     'enable.doAs': false,
   };
-  await writeFile(join(folder, 'log4j2.properties'), 'rootLogger.level = off\n');
+  for (const [name, text] of Object.entries(CONFIGURATION)) await writeFile(join(folder, name), text);
   const logFile = join(folder, 'server.log');
   const log = await open(logFile, 'w');
   const child = spawn(
     join(home, 'bin', 'spark-submit'),
     [
-      ['--class', 'org.apache.spark.sql.hive.thriftserver.HiveThriftServer2', '--driver-memory', '2g'],
-      ['--driver-java-options', JAVA_OPTIONS, '--driver-class-path', jars.join(delimiter)],
+      ['--class', 'org.apache.spark.sql.hive.thriftserver.HiveThriftServer2', '--driver-memory', '3g'],
+      ['--driver-java-options', SERVER_JAVA_OPTIONS, '--driver-class-path', jars.join(delimiter)],
       Object.entries(settings).flatMap(([name, value]) => ['--conf', `${name}=${value}`]),
       ['spark-internal'],
       Object.entries(hive).flatMap(([name, value]) => ['--hiveconf', `hive.server2.${name}=${value}`]),

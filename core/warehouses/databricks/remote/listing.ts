@@ -49,13 +49,19 @@ function matcher(globs: readonly string[], recursive: boolean): (segments: reado
 
 const escapeGlob = (path: string): string => path.replaceAll(/[\\*?[\]{},]/g, '\\$&');
 
-/** One glob for exactly these files. */
-export function globOf(files: readonly SourceFile[]): string {
+/** The deepest folder that holds all these files, and their paths within it. */
+export function inFolder(files: readonly SourceFile[]): { folder: string; names: string[] } {
   const paths = files.map(({ path }) => path);
-  if (paths.length === 1) return escapeGlob(paths[0]!);
   let folder = paths[0]!;
   while (!folder.endsWith('/') || !paths.every((path) => path.startsWith(folder))) folder = folder.slice(0, -1);
-  return `${escapeGlob(folder)}{${paths.map((path) => escapeGlob(path.slice(folder.length))).join(',')}}`;
+  return { folder, names: paths.map((path) => path.slice(folder.length)) };
+}
+
+/** One glob for exactly these files. */
+export function globOf(files: readonly SourceFile[]): string {
+  if (files.length === 1) return escapeGlob(files[0]!.path);
+  const { folder, names } = inFolder(files);
+  return `${escapeGlob(folder)}{${names.map(escapeGlob).join(',')}}`;
 }
 
 /** A Delta table is read as a table, so it counts as one file that changes with each commit. */

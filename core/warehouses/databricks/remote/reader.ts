@@ -1,11 +1,15 @@
 /** The call of the warehouse's own reader, with every option spelt out whose default there would damage data. */
 import { LoadbookError } from '../../../errors/error.ts';
+import { hasGlob } from '../../../sources/globs.ts';
 import { findReadOption, type FileFormat, type ReadOptions } from '../../../sources/options.ts';
 import type { SourceFile } from '../../../sources/source.ts';
 import { identifier, literal, sql, Sql } from '../../../sql/text.ts';
-import { globOf } from './listing.ts';
+import { globOf, inFolder } from './listing.ts';
 
 type Options = Record<string, string | number | boolean | undefined>;
+
+/** As many as COPY INTO's FILES takes. */
+const MOST_COPIED_FILES = 1000;
 
 /** Spark reads `""` as NULL unless NULL has a spelling of its own. No file holds this one. */
 const NO_SPELLING = 'loadbook-null-5f0c7e1a';
@@ -106,23 +110,32 @@ export function optionsFor(
   }
 }
 
-export function readerOf(
+const spelt = (options: Options, pair: (name: string, value: Sql) => Sql): Sql[] =>
+  Object.entries({ ...options, ignoreMissingFiles: false, ignoreCorruptFiles: false }).flatMap(
+    ([name, value]: [string, Options[string]]) => (value === undefined ? [] : pair(name, literal(String(value)))),
+  );
+
+export function readerOf(format: FileFormat, files: readonly SourceFile[], options: Options): Sql {
+  if (format === 'delta') return identifier('delta', files[0]!.path);
+  const all = { format, ...options, schemaEvolutionMode: 'none', partitionColumns: '' };
+  return sql`read_files(${literal(globOf(files))}, ${spelt(all, (name, value) => sql`${Sql.raw(name)} => ${value}`)})`;
+}
+
+/**
+ * COPY INTO of these files into an empty table, unless they are too many for one statement, or lie where a name would be taken
+ * for a glob. It calls the inference of types by another name, and `recursiveFileLookup` keeps it from typing folder names.
+ */
+export function copyOf(
+  table: Sql,
+  items: Sql,
   format: FileFormat,
   files: readonly SourceFile[],
-  options: ReadOptions,
-  positional: boolean,
-): Sql {
-  if (format === 'delta') return identifier('delta', files[0]!.path);
-  const all: Options = {
-    format,
-    ...optionsFor(format, files, options, positional),
-    ignoreMissingFiles: false,
-    ignoreCorruptFiles: false,
-    schemaEvolutionMode: 'none',
-    partitionColumns: '',
-  };
-  const named = Object.entries(all).flatMap(([name, value]) =>
-    value === undefined ? [] : sql`${Sql.raw(name)} => ${literal(String(value))}`,
-  );
-  return sql`read_files(${literal(globOf(files))}, ${named})`;
+  { inferColumnTypes: inferSchema, ...options }: Options,
+): Sql | undefined {
+  const { folder, names } = inFolder(files);
+  if (files.length > MOST_COPIED_FILES || files.some(({ path }) => hasGlob(path))) return undefined;
+  const all = { ...options, inferSchema, recursiveFileLookup: true };
+  return sql`COPY INTO ${table} FROM (SELECT ${items} FROM ${literal(folder)}) FILEFORMAT = ${Sql.raw(format.toUpperCase())}
+    FILES = (${names.map(literal)}) FORMAT_OPTIONS (${spelt(all, (name, value) => sql`${literal(name)} = ${value}`)})
+    COPY_OPTIONS ('mergeSchema' = 'true')`;
 }

@@ -6,7 +6,8 @@ import { parseColumns } from '../../../sql/parser/index.ts';
 import { identifier, literal, sql, type Sql } from '../../../sql/text.ts';
 import { STRING, type Column } from '../../../sql/types.ts';
 import type { Session } from '../driver/session.ts';
-import { formatOf, readerOf, refusal } from './reader.ts';
+import { ANY_NAMES, type Stage } from '../staging/stages.ts';
+import { copyOf, formatOf, optionsFor, readerOf, refusal } from './reader.ts';
 
 /** A column as the reader gives it. */
 export interface RawColumn extends Column {
@@ -26,13 +27,36 @@ export const NO_RECORDS: Records = {
   columns: [],
 };
 
+const URI = '__loadbook_uri';
+const WITH_URI = sql`*, _metadata.file_path AS ${identifier(URI)}`;
+
+/** The files' records, each with its file's address. With a stage they are read once, into it, however often a load then looks at them. */
+async function recordSource(setup: ScanSetup, places: readonly SourceFile[], stage: Stage | undefined): Promise<Sql> {
+  const { files, positional = false, takenBy, signal } = setup;
+  const format = formatOf(files, setup.options);
+  const options = optionsFor(format, places, setup.options, positional);
+  const reader = readerOf(format, places, options);
+  if (format === 'delta') return reader;
+  const query = sql`SELECT ${WITH_URI} FROM ${reader}`;
+  if (!stage) return sql`(${query})`;
+  const copy = takenBy === 'copy' && copyOf(stage.name, WITH_URI, format, places, options);
+  await stage.create('TABLE', copy ? ANY_NAMES : sql`${ANY_NAMES} AS ${query}`, { signal });
+  if (copy) await stage.write(copy, { signal });
+  return stage.name;
+}
+
 /** `places` has each file as the warehouse knows it, which for an uploaded one is not as the log does. */
-export async function recordsOf(setup: ScanSetup, places: readonly SourceFile[], session: Session): Promise<Records> {
-  const { files, options, positional = false, signal } = setup;
+export async function recordsOf(
+  setup: ScanSetup,
+  places: readonly SourceFile[],
+  stage: Stage | undefined,
+  session: Session,
+): Promise<Records> {
+  const { files, options, signal } = setup;
   const format = formatOf(files, options);
-  const reader = readerOf(format, places, options, positional);
-  const read = (await session.run(sql`SELECT * FROM ${reader} LIMIT 0`, { signal })).columns.filter(
-    ({ name }) => name !== COMMIT_TIME,
+  const records = await recordSource(setup, places, stage);
+  const read = (await session.run(sql`SELECT * FROM ${records} LIMIT 0`, { signal })).columns.filter(
+    ({ name }) => name !== COMMIT_TIME && name !== URI,
   );
   if (format === 'csv' && read.length === 1 && options.sep === undefined && /[;|\t]/.test(read[0]!.name))
     throw refusal(
@@ -53,8 +77,7 @@ export async function recordsOf(setup: ScanSetup, places: readonly SourceFile[],
     return sql`(${[...facts, ...folders.map((name) => file.folderColumns[name] ?? null)].map(literal)})`;
   });
   const names = ['uri', 'path', 'size', 'modified', 'place', ...folders.map((_, index) => `folder${index}`)];
-  const on = format === 'delta' ? sql`TRUE` : sql`file.uri = record.__loadbook_uri`;
-  const records = format === 'delta' ? reader : sql`(SELECT *, _metadata.file_path AS __loadbook_uri FROM ${reader})`;
+  const on = format === 'delta' ? sql`TRUE` : sql`file.uri = ${identifier('record', URI)}`;
   return {
     from: sql`${records} AS record LEFT JOIN (VALUES ${rows}) AS file(${names.map((name) => identifier(name))}) ON ${on}`,
     columns: [

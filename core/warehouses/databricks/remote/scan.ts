@@ -35,7 +35,7 @@ export class RemoteScan implements Scan {
   private readonly setup: ScanSetup;
   private readonly session: Session;
   private readonly stages: Stages;
-  private upload: Stage | undefined;
+  private readonly own: Stage[] = [];
   private records = NO_RECORDS;
   private seen!: Survey;
 
@@ -49,7 +49,10 @@ export class RemoteScan implements Scan {
     checkOptions(setup.options);
     const scan = new RemoteScan(setup, session, stages);
     try {
-      if (setup.files.length > 0) scan.records = await recordsOf(setup, await scan.places(catalog), session);
+      if (setup.files.length > 0) {
+        const places = await scan.places(catalog);
+        scan.records = await recordsOf(setup, places, setup.takenBy && scan.addStage(catalog), session);
+      }
       scan.seen = await survey(scan.records, setup, session, setup.headOnly ?? false);
       return scan;
     } catch (error) {
@@ -123,7 +126,7 @@ export class RemoteScan implements Scan {
   /** The files are listed again, since the log will know them by the size and time that they had before they were read. */
   async account(): Promise<ScanAccount> {
     const { files, options } = this.setup;
-    if (files.length > 0 && !this.upload && options.format !== 'delta') {
+    if (files[0]?.remote && options.format !== 'delta') {
       const stampOf = ({ path, size, modifiedMs }: SourceFile): string => `${size} ${modifiedMs} ${path}`;
       const now = new Set(
         (await listUnder(this.session, globOf(files), this.setup).catch(unless('path-not-found')))?.map(stampOf),
@@ -135,20 +138,26 @@ export class RemoteScan implements Scan {
   }
 
   close(): Promise<void> {
-    return this.stages.release(this.upload ? [this.upload] : []);
+    return this.stages.release(this.own);
+  }
+
+  private addStage(catalog: string): Stage {
+    const stage = this.stages.add(catalog);
+    this.own.push(stage);
+    return stage;
   }
 
   private async places(catalog: string): Promise<readonly SourceFile[]> {
     const { files, options } = this.setup;
     if (files[0]!.remote) return files;
-    this.upload = this.stages.add(catalog);
-    const paths = await this.upload.upload(
+    const upload = this.addStage(catalog);
+    const paths = await upload.upload(
       files.map((file) => file.absolutePath),
       formatOf(files, options),
       this.setup,
     );
     const listed = new Map(
-      (await listUnder(this.session, this.upload.folder!, this.setup)).map((file) => [file.path, file]),
+      (await listUnder(this.session, upload.folder!, this.setup)).map((file) => [file.path, file]),
     );
     const lost = files.find((file, index) => listed.get(paths[index]!)?.size !== file.size);
     if (lost) throw changedWhileRead(lost);

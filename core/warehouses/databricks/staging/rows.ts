@@ -13,7 +13,7 @@ import { explainNative } from '../../duckdb/errors.ts';
 import type { Context } from '../../warehouse.ts';
 import type { Session } from '../driver/session.ts';
 import type { LocalFiles } from '../local-files.ts';
-import type { Stage } from './stages.ts';
+import { ANY_NAMES, type Stage } from './stages.ts';
 import { insertBatches } from './values.ts';
 
 /** Small enough that a failed upload is cheap to repeat. */
@@ -44,11 +44,9 @@ function storedType(type: DataType): DataType {
 const storedColumns = (types: readonly DataType[]): Column[] =>
   types.map((type, index) => ({ name: fieldAt(index), type: storedType(type) }));
 
-/** Struct fields keep their names, which may hold characters that Delta takes only with column mapping. */
+/** Struct fields keep their names. */
 const tableOptions = (types: readonly DataType[]): Sql =>
-  types.some((type) => typeName(type).includes('`'))
-    ? sql`USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name')`
-    : sql`USING DELTA`;
+  types.some((type) => typeName(type).includes('`')) ? ANY_NAMES : sql`USING DELTA`;
 
 export const noRows = (types: readonly DataType[]): Sql =>
   sql`(SELECT ${types.map((type, index) => sql`${type.kind === 'void' ? sql`NULL` : sql`CAST(NULL AS ${typeSql(type)})`} AS ${identifier(fieldAt(index))}`)} WHERE FALSE)`;
@@ -87,12 +85,13 @@ async function inBatches(
   const columns = storedColumns(types);
   const definitions = columns.map(({ name, type }) => sql`${identifier(name)} ${typeSql(type)}`);
   await stage.create('TABLE', sql`(${definitions}) ${tableOptions(types)}`, { signal: context.signal });
-  const result = await local.stream(relation, context);
+  const result = await local.stream(relation, { signal: context.signal });
   async function* groups(): AsyncGenerator<Value[][]> {
     for await (const batch of result.batches) yield batchRows(batch, result.columns);
   }
   let total = 0;
   for await (const { statement, rows } of insertBatches(stage.name, columns, groups(), maxBatchSize)) {
+    context.onUpload?.();
     await stage.write(statement, { signal: context.signal });
     total += rows;
   }
@@ -100,7 +99,7 @@ async function inBatches(
 }
 
 /** DuckDB's one timestamp type has no zone, and its variant is JSON text. */
-function parquetRows(folder: string, columns: readonly Column[]): Sql {
+function parquetRows(path: string, columns: readonly Column[]): Sql {
   const items = columns.map(({ name, type }) => {
     const field = identifier(name);
     return sql`${type.kind === 'variant' ? sql`parse_json(${field})` : sql`CAST(${field} AS ${typeSql(type)})`} AS ${field}`;
@@ -108,7 +107,7 @@ function parquetRows(folder: string, columns: readonly Column[]): Sql {
   const options = Sql.raw(
     "format => 'parquet', datetimeRebaseMode => 'CORRECTED', ignoreMissingFiles => 'false', schemaEvolutionMode => 'none'",
   );
-  return sql`SELECT ${items} FROM read_files(${literal(folder)}, ${options})`;
+  return sql`SELECT ${items} FROM read_files(${literal(path)}, ${options})`;
 }
 
 async function asParquet(
@@ -129,10 +128,14 @@ async function asParquet(
       .all(copy, context)
       .catch((error: unknown) => Promise.reject(explainNative(error)));
     const rows = Number(written!.Count);
-    if (rows > 0) await stage.upload(written!.Files as string[], 'parquet', context);
-    const query = rows > 0 ? parquetRows(stage.folder!, columns) : noRows(columns.map(({ type }) => type));
+    const parts = rows > 0 ? await stage.upload(written!.Files as string[], 'parquet', context) : [];
+    const query =
+      rows > 0
+        ? parquetRows(parts.length > 1 ? stage.folder! : parts[0]!, columns)
+        : noRows(columns.map(({ type }) => type));
     await stage.create('VIEW', sql`AS ${query}`, { signal: context.signal });
-    const arrived = await count(session, stage.name, context);
+    // Making the view has read the end of a lone part, which proves that it is there and whole.
+    const arrived = parts.length > 1 ? await count(session, stage.name, context) : rows;
     if (arrived === rows) return { from: stage.name, rows };
     throw new LoadbookError({
       cause: 'warehouse-unavailable',

@@ -11,6 +11,9 @@ import { uploadAll } from './volume.ts';
 
 const FORMAT = 1;
 
+/** Delta takes some characters in a name only with column mapping. */
+export const ANY_NAMES = sql`USING DELTA TBLPROPERTIES ('delta.columnMapping.mode' = 'name')`;
+
 /** Where a group of stages lies. Their names all start with `prefix`. */
 interface Group {
   format: number;

@@ -29,13 +29,14 @@ async function put(session: Session, { file, destination }: Upload, control: Con
 export async function uploadAll(session: Session, uploads: readonly Upload[], control: Control): Promise<void> {
   const waiting = [...uploads];
   let done = 0;
+  control.onUpload?.(0);
   const work = async (): Promise<void> => {
     for (let upload = waiting.shift(); upload; upload = waiting.shift()) {
       await put(session, upload, control).catch((error: unknown) => {
         waiting.length = 0;
         throw error;
       });
-      control.onProgress?.(++done / uploads.length);
+      control.onUpload?.(++done / uploads.length);
     }
   };
   const failure = (await Promise.allSettled(Array.from({ length: AT_ONCE }, work))).find(
