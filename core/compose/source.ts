@@ -20,6 +20,15 @@ export interface SourceForm {
   columnTypes: { name: string; type: string }[];
 }
 
+/** Detected afresh in each file, unless the user pins them: a later file that differs would lose rows or letters unnoticed. */
+const VARIES_BY_FILE = ['skipRows', 'encoding', 'quote', 'escape', 'ignoreLeadingWhiteSpace'];
+
+/** A new source's options, with what its first reading detected. */
+export function withPinned(options: FileOptions, detected: FileOptions = {}): FileOptions {
+  const pinned = Object.entries(detected).filter(([name]) => !VARIES_BY_FILE.includes(name) && !(name in options));
+  return { ...options, ...Object.fromEntries(pinned) };
+}
+
 /** Options whose value is text even when it looks like a number or a flag. */
 const TEXT_OPTIONS = [
   'nullValue',

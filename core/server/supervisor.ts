@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { getPriority, setPriority } from 'node:os';
 import { LoadbookError, type Explanation } from '../errors/error.ts';
 import type { ServerOptions } from './options.ts';
 import type { Server } from './server.ts';
@@ -8,9 +9,9 @@ export const OPTIONS_VARIABLE = 'LOADBOOK_SERVER_OPTIONS';
 
 export type Started = { url: string } | { error: Explanation };
 
-/** A process running `process.ts`. It emits `message` and `exit`. */
+/** A process running `process.ts`. It emits `spawn`, `message` and `exit`. */
 export interface ServerProcess {
-  events: Pick<EventEmitter, 'once'>;
+  events: Pick<EventEmitter, 'once'> & { pid?: number };
   askToStop(): void;
 }
 
@@ -56,6 +57,7 @@ export async function superviseServer(spawn: Spawn, options: ServerOptions): Pro
 
 function start(spawn: Spawn, options: ServerOptions): Promise<Running> {
   const child = spawn({ ...process.env, [OPTIONS_VARIABLE]: JSON.stringify(options) });
+  child.events.once('spawn', () => yieldToPage(child.events.pid!));
   const exited = new Promise((resolve) => child.events.once('exit', resolve));
   return new Promise((resolve, reject) => {
     child.events.once('message', (started: Started) => {
@@ -65,6 +67,15 @@ function start(spawn: Spawn, options: ServerOptions): Promise<Running> {
     });
     void exited.then(() => reject(stoppedEarly()));
   });
+}
+
+/** A load takes every core, and the page must still answer a key at once. */
+function yieldToPage(pid: number): void {
+  try {
+    setPriority(pid, Math.min(getPriority() + 5, 19));
+  } catch {
+    // It has already ended, which `exit` reports.
+  }
 }
 
 const stoppedEarly = (): LoadbookError =>

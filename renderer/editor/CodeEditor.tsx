@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Cell } from '../../core/notebook/format.ts';
 import { editCell, takeCaret, useSelection } from '../notebook/selection.ts';
+import { useTurn } from '../ui/useTurn.ts';
 import { editors } from './handles.ts';
 import { StaticCode } from './StaticCode.tsx';
 
@@ -20,9 +21,11 @@ export async function loadEditor(): Promise<void> {
 export function CodeEditor({ cell, near }: { cell: Cell; near: boolean }) {
   const { id, kind } = cell;
   const host = useRef<HTMLDivElement>(null);
-  const editing = useSelection((state) => state.editing && state.active === id);
   const caret = useSelection((state) => (state.active === id ? state.caret : undefined));
-  const mountEditor = useMonaco((state) => (near || editing ? state.mountEditor : undefined));
+  const loaded = useMonaco((state) => state.mountEditor);
+  const hasTurn = useTurn(loaded !== undefined && near);
+  const isActive = useSelection((state) => state.active === id);
+  const mountEditor = hasTurn || isActive ? loaded : undefined;
 
   useLayoutEffect(() => {
     if (!mountEditor) return;

@@ -40,6 +40,9 @@ export function placeAt(text: string, offset: number): Place {
   const previous = before.at(-1)?.key ?? '';
   if (list === 'READ_FILES' && previous === ',') return { wants: 'option', list, quoted: false, start };
 
+  const namesSomething = previous === 'AS' && !list.endsWith('CAST') && isAfterSelect(before);
+  if (namesSomething) return { wants: 'nothing', start };
+
   let first = before.length;
   while (before[first - 1]?.key === '.' && isName(before[first - 2])) first -= 2;
   const qualifier = before
@@ -50,6 +53,9 @@ export function placeAt(text: string, offset: number): Place {
   if (BEFORE_RELATION.has(before[first - 1]?.key ?? '')) return { wants: 'relation', qualifier, start };
   return { wants: 'value', qualifier, relations: relationsAround(text, offset), start };
 }
+
+const isAfterSelect = (before: readonly Token[]): boolean =>
+  before.findLast(({ key }) => key === 'SELECT' || key === ';')?.key === 'SELECT';
 
 function placeInQuotes(text: string, before: Token[], quote: number, offset: number): Place {
   const [name, previous] = [before.at(-2), before.at(-1)?.key];

@@ -45,6 +45,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   // Enter ends a line of SQL far more often than it picks a word.
   acceptSuggestionOnEnter: 'off',
   quickSuggestions: { other: 'on', strings: 'on', comments: 'off' },
+  // The list is drawn after the key that asks for it, and not in the same frame.
+  quickSuggestionsDelay: 50,
   suggestFontSize: 12,
   suggestLineHeight: 24,
 };

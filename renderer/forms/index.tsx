@@ -1,5 +1,6 @@
 import { ArrowRightToLine, FileInput, FolderInput, TextCursorInput } from 'lucide-react';
 import { cellFacts } from '../../core/notebook/facts.ts';
+import type { Cell } from '../../core/notebook/format.ts';
 import { dependants } from '../../core/notebook/graph.ts';
 import type { Feature } from '../extensions.ts';
 import { allCells, cellById, useDocument } from '../notebook/document.ts';
@@ -9,7 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { CellForm, switchView, ViewSwitch } from './CellForm.tsx';
 import { columnMenu } from './column-menu.ts';
 import { allowsRun } from './load/draft.ts';
-import { addLoad, addSource, loadFrom, showData, viewsIn } from './new-cells.ts';
+import { addLoad, addSource, loadFrom, showData } from './new-cells.ts';
 import { hasForm } from './views.ts';
 
 /** The next step for a view that nothing loads yet. */
@@ -31,6 +32,8 @@ function LoadButton({ output: { kind, position } }: { output: Output }) {
   );
 }
 
+const definesView = (cell: Cell): boolean => cellFacts(cell).defines.length > 0;
+
 const activeHas = (test: typeof hasForm) => (): boolean => activeCell() !== undefined && test(activeCell()!);
 
 // prettier-ignore
@@ -44,12 +47,12 @@ export const forms: Feature = {
   starts: [{ title: 'Read a folder of files', icon: FolderInput, run: () => addSource('folder') }],
   newCells: (index) => [
     { title: 'Source', icon: FolderInput, run: () => addSource('folder', index) },
-    ...(viewsIn(allCells().slice(0, index)).length > 0 ? [{ title: 'Load', icon: ArrowRightToLine, run: () => addLoad(index) }] : []),
+    ...(allCells().slice(0, index).some(definesView) ? [{ title: 'Load', icon: ArrowRightToLine, run: () => addLoad(index) }] : []),
   ],
   commands: [
     { id: 'source.folder', title: 'Read a folder of files…', icon: FolderInput, cellKeys: ['S'], run: () => addSource('folder') },
     { id: 'source.file', title: 'Read a file…', icon: FileInput, cellKeys: ['Shift+S'], run: () => addSource('open') },
-    { id: 'load.add', title: 'Load this view into a table', icon: ArrowRightToLine, cellKeys: ['L'], enabled: activeHas((cell) => cellFacts(cell).defines.length > 0), run: () => loadFrom(activeCell()!) },
+    { id: 'load.add', title: 'Load this view into a table', icon: ArrowRightToLine, cellKeys: ['L'], enabled: activeHas(definesView), run: () => loadFrom(activeCell()!) },
     { id: 'cell.form', title: 'Switch between the form and the SQL', icon: TextCursorInput, cellKeys: ['F'], enabled: activeHas(hasForm), run: () => switchView(activeCell()!) },
   ],
 };

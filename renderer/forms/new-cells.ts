@@ -11,6 +11,7 @@ import { cellElementId, focusCell, indexOfCell } from '../notebook/selection.ts'
 import { runCells } from '../runs/queue.ts';
 import { pickPath } from '../shell/PathPicker.tsx';
 import { isShared, setFeedOptions } from './load/feed.ts';
+import { readAndPin } from './source/first-reading.ts';
 import { formsOf } from './views.ts';
 
 export const viewsIn = (cells: readonly Cell[]): string[] => [
@@ -31,7 +32,7 @@ export async function showData(wanted: string, index?: number): Promise<void> {
   const known = index === undefined && allCells().find((cell) => formsOf(cell).source?.path === path);
   const id = known ? known.id : insertCell(index ?? allCells().length, { title: 'Source', text });
   focusCell(id);
-  await runCells([id]);
+  await (known ? runCells([id]) : readAndPin(id));
   document.getElementById(cellElementId(id))?.scrollIntoView({ block: 'nearest' });
 }
 

@@ -17,7 +17,7 @@ import { strokeOf } from '../commands/keys.ts';
 import { attempt } from '../ui/toasts.ts';
 import { columnDefinitions, rowNumberWidth } from './columns.ts';
 import { copyRange } from './copy.ts';
-import { pageRows, type Row } from './decode.ts';
+import type { Row } from './decode.ts';
 import { HeaderContext, type HeaderActions } from './Header.tsx';
 import { inspect } from './Inspector.tsx';
 import { everything } from './range.ts';
@@ -53,7 +53,6 @@ const THEME = themeQuartz.withParams({
 });
 
 const COLUMN_DEFAULTS = { sortable: false, suppressMovable: true, minWidth: 36 };
-const WIDTH_SAMPLE_ROWS = 40;
 const MOVES = /^(Arrow|Page|Home|End|Tab)/;
 
 export interface GridProps extends HeaderActions {
@@ -64,6 +63,8 @@ export interface GridProps extends HeaderActions {
   exact: boolean;
   onTotal: (total: number) => void;
   onError: (error: unknown) => void;
+  /** Its first rows are on the screen. */
+  onDrawn: () => void;
 }
 
 export function Grid(props: GridProps) {
@@ -74,10 +75,7 @@ export function Grid(props: GridProps) {
   const latest = useRef(props);
   latest.current = props;
 
-  const definitions = useMemo(
-    () => columnDefinitions(columns, pageRows(source.first, 0, WIDTH_SAMPLE_ROWS), selection, latest),
-    [columns, selection],
-  );
+  const definitions = useMemo(() => columnDefinitions(columns, source.first, selection, latest), [columns, selection]);
   const datasource = useMemo(() => datasourceOf(source, latest), [source]);
 
   useEffect(() => {
@@ -137,6 +135,7 @@ export function Grid(props: GridProps) {
           tabToNextCell={leaveGrid}
           tabToNextHeader={leaveGrid}
           onGridReady={(event) => setApi(event.api)}
+          onFirstDataRendered={props.onDrawn}
           onCellFocused={(event) => selection.followFocus(event.api)}
           onCellMouseOver={selection.onCellMouseOver}
           onCellDoubleClicked={open}

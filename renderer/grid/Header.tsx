@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, ChevronDown } from 'lucide-react';
-import { createContext, use } from 'react';
+import { createContext, use, type ReactNode } from 'react';
 import type { RowView } from '../../core/server/row-view.ts';
 import { isNumeric, typeName, type Column } from '../../core/sql/types.ts';
 import { classes } from '../ui/classes.ts';
@@ -13,26 +13,35 @@ export interface HeaderActions {
 
 export const HeaderContext = createContext<HeaderActions | undefined>(undefined);
 
+export function HeaderText({ column, children }: { column: Column; children?: ReactNode }) {
+  return (
+    <>
+      <span className="name">
+        <span className="ellipsis">{column.name}</span>
+        {children}
+      </span>
+      <span className="type ellipsis">{typeName(column.type)}</span>
+    </>
+  );
+}
+
 /** Its keys, Enter and Alt+Down, arrive through the grid, which owns the focus. */
 export function Header({ shown, index }: { shown: Column; index: number }) {
   const actions = use(HeaderContext)!;
   const key = actions.sort.find(({ column }) => column === index);
-  const type = typeName(shown.type);
   return (
     <div
       className={classes('grid-header', isNumeric(shown.type) && 'number')}
-      title={`${shown.name} ${type}`}
+      title={`${shown.name} ${typeName(shown.type)}`}
       onClick={(event) => actions.onSort(index, event.shiftKey)}
       onContextMenu={(event) => {
         event.preventDefault();
         actions.onMenu(index, event.currentTarget);
       }}
     >
-      <span className="name">
-        <span className="ellipsis">{shown.name}</span>
+      <HeaderText column={shown}>
         {key && (key.descending ? <ArrowDown aria-label="descending" /> : <ArrowUp aria-label="ascending" />)}
-      </span>
-      <span className="type ellipsis">{type}</span>
+      </HeaderText>
       <button
         className="opener"
         tabIndex={-1}

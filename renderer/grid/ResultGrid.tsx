@@ -11,15 +11,18 @@ import { formatCount } from '../ui/format.ts';
 import { MenuButton, showMenu } from '../ui/Menu.tsx';
 import { report } from '../ui/toasts.ts';
 import { FilterBar } from './FilterBar.tsx';
+import { FirstRows } from './FirstRows.tsx';
 import { Grid } from './Grid.tsx';
 import { columnMenu, isSortable, nextSort, saveMenu } from './menus.ts';
 import { gridHeight } from './size.ts';
+import { useGridStart } from './useGridStart.ts';
 import { useViewedRows, type ViewedRows } from './useViewedRows.ts';
 import './grid.css';
 
 /** Sort, filters and size are kept here, so they outlive the grid itself, which exists only near the viewport. */
 export function ResultGrid({ output, near }: { output: Output; near: boolean }) {
-  const rows = useViewedRows(output, near);
+  const grid = useGridStart(output, near);
+  const rows = useViewedRows(output, grid.drawn);
   const { source, view, total } = rows;
   const { first } = source;
   const [adding, setAdding] = useState<number>();
@@ -38,7 +41,7 @@ export function ResultGrid({ output, near }: { output: Output; near: boolean }) 
       <FilterBar
         columns={output.columns}
         filters={view.filters}
-        adding={adding !== undefined && adding < output.columns.length ? adding : undefined}
+        adding={adding}
         onCancel={endFilter}
         onChange={(filters) => {
           rows.change({ filters });
@@ -46,8 +49,9 @@ export function ResultGrid({ output, near }: { output: Output; near: boolean }) 
         }}
       />
       {failed && <ErrorCard error={{ ...explain(first.error), position: undefined }} />}
-      <div className="result-body" style={{ height: gridHeight(output.page.rows, tall) }}>
-        {near && output.page.rows + Number(output.page.state !== 'filling') > 0 && (
+      <div className="result-body" style={{ height: gridHeight(output.page.rows, tall) }} onPointerMove={grid.want}>
+        {!grid.drawn && first.rows > 0 && <FirstRows page={first} />}
+        {grid.started && (
           <Grid
             source={source}
             rows={total ?? first.rows}
@@ -55,6 +59,7 @@ export function ResultGrid({ output, near }: { output: Output; near: boolean }) 
             sort={view.sort}
             onTotal={(found) => output.query && first.state === 'more' && rows.setTotal(found)}
             onError={report}
+            onDrawn={grid.onDrawn}
             onSort={(column, add) =>
               isSortable(output, column) && rows.change({ sort: nextSort(view.sort, column, add) })
             }

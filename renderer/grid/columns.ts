@@ -2,20 +2,26 @@ import type { ColDef } from 'ag-grid-community';
 import type { RefObject } from 'react';
 import { isNumeric, typeName, type Column } from '../../core/sql/types.ts';
 import { formatCount } from '../ui/format.ts';
-import type { Row } from './decode.ts';
+import { pageRows, type Row } from './decode.ts';
 import { displayText } from './display.ts';
 import { Header, type HeaderActions } from './Header.tsx';
+import type { Page } from './page.ts';
 import { ROW_NUMBER, type RangeSelection } from './useRange.ts';
 
 const CHARACTER_WIDTH = 7.25;
 const PADDING = 26;
+const WIDTH_SAMPLE_ROWS = 40;
 
 const widthOf = (characters: number): number => Math.ceil(characters * CHARACTER_WIDTH) + PADDING;
 
 export const rowNumberWidth = (rows: number): number => widthOf(Math.max(formatCount(rows).length, 2)) - 4;
 
+export const widthSample = (page: Page): Row[] => pageRows(page, 0, WIDTH_SAMPLE_ROWS);
+
 /** Wide enough for the heading and for these rows, within reason. */
-function fittedWidth({ name, type }: Column, index: number, sample: readonly Row[], longest: number): number {
+export function fittedWidth(columns: readonly Column[], index: number, sample: readonly Row[]): number {
+  const { name, type } = columns[index]!;
+  const longest = columns.length > 4 ? 44 : 80;
   const lengths = sample.map((row) => displayText(row(index), type).length);
   const heading = Math.max(name.length + 1, Math.min(typeName(type).length, 16));
   return widthOf(Math.min(Math.max(6, heading, ...lengths), longest));
@@ -23,10 +29,11 @@ function fittedWidth({ name, type }: Column, index: number, sample: readonly Row
 
 export function columnDefinitions(
   columns: readonly Column[],
-  sample: readonly Row[],
+  first: Page,
   selection: RangeSelection,
   actions: RefObject<HeaderActions>,
 ): ColDef<Row>[] {
+  const sample = widthSample(first);
   const rowNumber: ColDef<Row> = {
     colId: ROW_NUMBER,
     headerName: '#',
@@ -34,7 +41,7 @@ export function columnDefinitions(
     cellClass: 'row-number',
     pinned: 'left',
     resizable: false,
-    initialWidth: rowNumberWidth(0),
+    initialWidth: rowNumberWidth(first.rows),
     valueGetter: ({ node }) => formatCount((node?.rowIndex ?? 0) + 1),
   };
   const shown = columns.map((column, index): ColDef<Row> => ({
@@ -42,7 +49,7 @@ export function columnDefinitions(
     headerName: column.name,
     headerComponent: Header,
     headerComponentParams: { shown: column, index },
-    width: fittedWidth(column, index, sample, columns.length > 4 ? 44 : 80),
+    width: fittedWidth(columns, index, sample),
     valueGetter: ({ data }) => data && displayText(data(index), column.type),
     cellClass: isNumeric(column.type) ? 'number' : 'text',
     cellClassRules: {

@@ -12,7 +12,7 @@ const ignore = (): void => undefined;
  */
 export function warmUp(): void {
   const source = new RowSource([{ name: '', type: STRING }], new Page());
-  const handlers = { onTotal: ignore, onError: ignore, onSort: ignore, onMenu: ignore };
+  const handlers = { onTotal: ignore, onError: ignore, onDrawn: ignore, onSort: ignore, onMenu: ignore };
   createRoot(document.createElement('div')).render(
     <Grid source={source} rows={0} exact={false} sort={[]} {...handlers} />,
   );

@@ -1,5 +1,5 @@
 import { Ellipsis, Eye, Play, Square } from 'lucide-react';
-import { useDeferredValue } from 'react';
+import { memo } from 'react';
 import { cellFacts } from '../../core/notebook/facts.ts';
 import type { Cell } from '../../core/notebook/format.ts';
 import { keyLabel } from '../commands/keys.ts';
@@ -28,11 +28,9 @@ export function CellMenu() {
   );
 }
 
-export function CellHead({ cell, run, mark }: { cell: Cell; run: CellRun | undefined; mark: Mark | undefined }) {
+export const CellHead = memo(function CellHead({ cell, run, mark }: { cell: Cell; run?: CellRun; mark?: Mark }) {
   const { id, kind, title = '' } = cell;
-  // Parsing a long cell must not hold up the key that changed it.
-  const settled = useDeferredValue(cell);
-  const { defines, writes } = cellFacts(settled);
+  const { defines, writes } = cellFacts(cell);
   const canPreview = kind === 'sql' && writes.length > 0;
 
   return (
@@ -59,7 +57,7 @@ export function CellHead({ cell, run, mark }: { cell: Cell; run: CellRun | undef
       <span className="spacer" />
       <CellStatus run={run} mark={mark} />
       {offered('CellTools').map((Tools, index) => (
-        <Tools key={index} cell={settled} />
+        <Tools key={index} cell={cell} />
       ))}
       {canPreview && (
         <Button
@@ -85,4 +83,4 @@ export function CellHead({ cell, run, mark }: { cell: Cell; run: CellRun | undef
       <CellMenu />
     </div>
   );
-}
+});

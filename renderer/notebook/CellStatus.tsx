@@ -5,7 +5,7 @@ import type { Mark } from '../runs/marks.ts';
 import type { Activity, CellRun, RunMode } from '../runs/state.ts';
 import { formatDuration } from '../ui/format.ts';
 
-const TICK_MS = 200;
+const TICK_MS = 500;
 /** Before this, the pace says little about the time left. */
 const ESTIMATE_AFTER_MS = 1000;
 

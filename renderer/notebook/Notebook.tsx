@@ -14,6 +14,8 @@ import { useParameters } from './parameters.ts';
 import { editCell, indexOfCell } from './selection.ts';
 
 const PARAMETERS_DELAY_MS = 300;
+/** These are always drawn: the first frame has them, and a short notebook is whole for a screen reader or the browser's search. */
+const EARLY_CELLS = 16;
 
 const newCells = (index: number): MenuItem[] => [
   { title: 'SQL', icon: Code, run: () => editCell(insertCell(index)) },
@@ -28,7 +30,7 @@ export function Notebook() {
     <div className="notebook" {...dropHandlers}>
       <Parameters />
       {order.map((id, index) => (
-        <Slot key={id} id={id} isTarget={gap === index} />
+        <Slot key={id} id={id} early={index < EARLY_CELLS} isTarget={gap === index} />
       ))}
       <div className={classes('gap last row', gap === order.length && 'target')} role="group" aria-label="Add a cell">
         {newCells(order.length).map(({ title, icon, run }) => (
@@ -42,13 +44,22 @@ export function Notebook() {
 }
 
 /** A cell and the gap above it. The keyboard adds cells with A and B, so Tab passes the gap by. */
-const Slot = memo(function Slot({ id, isTarget }: { id: string; isTarget: boolean }) {
+const Slot = memo(function Slot({ id, early, isTarget }: { id: string; early: boolean; isTarget: boolean }) {
+  const [pointedAt, setPointedAt] = useState(false);
   return (
     <>
-      <div className={classes('gap', isTarget && 'target')}>
-        <MenuButton small icon={Plus} label="Add a cell here" tabIndex={-1} items={() => [newCells(indexOfCell(id))]} />
+      <div className={classes('gap', isTarget && 'target')} onPointerEnter={() => setPointedAt(true)}>
+        {pointedAt && (
+          <MenuButton
+            small
+            icon={Plus}
+            label="Add a cell here"
+            tabIndex={-1}
+            items={() => [newCells(indexOfCell(id))]}
+          />
+        )}
       </div>
-      <CellView id={id} />
+      <CellView id={id} early={early} />
     </>
   );
 });

@@ -1,5 +1,5 @@
 import { Check } from 'lucide-react';
-import { useState } from 'react';
+import { memo, useState } from 'react';
 import { counted, listed } from '../../core/errors/words.ts';
 import { offered } from '../extensions.ts';
 import type { Output, Shown } from '../runs/state.ts';
@@ -13,7 +13,7 @@ import { Notes } from './Notes.tsx';
 const WRITES_SHOWN = 5;
 
 /** All that a cell's run gave: its writes in order, the rows of one query, then any failure. */
-export function Outputs({ id, shown, near }: { id: string; shown: Shown; near: boolean }) {
+export const Outputs = memo(function Outputs({ id, shown, near }: { id: string; shown: Shown; near: boolean }) {
   const { outputs, error, snapshot, mode } = shown;
   const [showAll, setShowAll] = useState(false);
   const writes = outputs.filter(({ load, changes }) => load ?? changes);
@@ -64,7 +64,7 @@ export function Outputs({ id, shown, near }: { id: string; shown: Shown; near: b
       )}
     </div>
   );
-}
+});
 
 function Changes({ output: { changes }, dryRun }: { output: Output; dryRun: boolean }) {
   const parts = Object.entries(changes ?? {}).flatMap(([verb, count]: [string, number]) =>
@@ -86,7 +86,7 @@ function Results({ results, near }: { results: Output[]; near: boolean }) {
   return (
     <div>
       {results.length > 1 && <Tabs label="Results" tabs={tabs} current={output.key} onChoose={setChosen} />}
-      {ResultGrid && <ResultGrid output={output} near={near} />}
+      {ResultGrid && <ResultGrid key={output.key} output={output} near={near} />}
     </div>
   );
 }

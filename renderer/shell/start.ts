@@ -46,14 +46,15 @@ export function start(): void {
     const { folder } = useDocument.getState();
     if (epoch !== before.epoch) attempt(() => (folder ? resume(folder) : openFirst()));
   });
-  const stopWaiting = useDocument.subscribe(() => {
-    stopWaiting();
-    requestAnimationFrame(() => setTimeout(() => attempt(() => Promise.all([loadEditor(), loadGrid()]))));
-  });
   desktop?.onCommand(runCommand);
   desktop?.onOpen((path) => attempt(() => open(path)));
   // A file dropped where nothing takes it would replace the page.
   for (const type of ['dragover', 'drop'] as const)
     window.addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   connect();
+  attempt(async () => {
+    await loadEditor();
+    // It only saves time later, and a lost link is reported elsewhere.
+    await Promise.all([loadGrid(), server.warmUp({}).catch(() => undefined)]);
+  });
 }

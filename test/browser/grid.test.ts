@@ -8,7 +8,7 @@ async function result(text, files = {}) {
   await page.locator('.ag-cell').first().waitFor();
   return {
     ...bench,
-    header: (name) => page.locator('.grid-header').filter({ has: page.getByText(name, { exact: true }) }),
+    header: (name) => page.locator('.grid .grid-header').filter({ has: page.getByText(name, { exact: true }) }),
     spot: (row, column) => page.locator(`[row-index="${row}"] [col-id="${column}"]`),
     count: () => page.locator('.row-count').innerText(),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),

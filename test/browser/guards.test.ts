@@ -16,7 +16,7 @@ test('markup in values, column names, file names, titles and errors stays text',
   });
   await runAll();
   await eventually(() => rows(0)).toEqual([['1', MARKUP]]);
-  expect(await cell(0).locator('.grid-header').last().innerText()).toContain(MARKUP);
+  expect(await cell(0).locator('.grid .grid-header').last().innerText()).toContain(MARKUP);
   await cell(1).getByRole('tab', { name: '1 file' }).click();
   expect(await cell(1).locator('.load-details').innerText()).toContain(file);
   expect(await cell(2).locator('.error-card').innerText()).toContain(MARKUP);

@@ -103,6 +103,11 @@ function driver(page) {
     rows: async (which) => {
       await cell(which).scrollIntoViewIfNeeded();
       return cell(which).evaluate((element) => {
+        // Under a cell that is being typed in, only the first rows are drawn.
+        if (element.matches('.editing:not(:has(.grid))'))
+          return [...element.querySelectorAll('.first-rows > :not(:first-child)')].map((row) =>
+            [...row.children].slice(1).map((shown) => shown.textContent),
+          );
         const rows: string[][] = [];
         for (const shown of element.querySelectorAll('.ag-cell:not(.row-number)'))
           (rows[Number(shown.closest('[row-index]').getAttribute('row-index'))] ??= [])[

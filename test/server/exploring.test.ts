@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
-import { writeSource } from '../../core/compose/source.ts';
+import { withPinned, writeSource } from '../../core/compose/source.ts';
 import { dispatch } from '../../core/server/calls/index.ts';
 import { serverOptions } from '../../core/server/options.ts';
 import { Workspace } from '../../core/server/workspace.ts';
@@ -12,11 +12,24 @@ function calls(files = {}) {
   const scratch = project(files);
   const workspace = new Workspace(serverOptions(scratch.folder, { folder: scratch.folder }));
   onTestFinished(() => workspace.close());
-  const context = { workspace, signal: new AbortController().signal, emit: async () => undefined };
-  return { ...scratch, call: (name, input) => dispatch(name, input, context) };
+  const context = { workspace, signal: new AbortController().signal };
+  return {
+    ...scratch,
+    call: (name, input, emit = async (_) => undefined) => dispatch(name, input, { ...context, emit }),
+  };
 }
 
 const cell = (text) => ({ id: 'c', cells: [{ id: 'c', kind: 'sql', text }], parameters: {} });
+
+/** A Source form as it stands once its rows have been shown. */
+async function newSource(call, wanted) {
+  const { path, options } = await call('proposeSource', { path: wanted });
+  const text = writeSource({ name: 'raw', stream: true, columnTypes: [], path, options });
+  let detected;
+  const run = { cells: [{ id: 'a', kind: 'sql', text }], parameters: {}, only: ['a'], dryRun: false };
+  await call('run', run, async ({ head }) => void (detected ??= head?.detected));
+  return { path, options: withPinned(options, detected) };
+}
 
 test('a profile is exact for every kind of column, and says whether it saw all rows', async () => {
   const items = {
@@ -73,7 +86,7 @@ test('keys are counted alone and together', async () => {
 test('a proposed source pins what was detected, and raw lines are unpacked and decoded', async () => {
   const text = 'name;city\nRené;Besançon\nZoë;Orléans\n';
   const { call, at } = calls({ 'in/a.csv.gz': gzipSync(Buffer.from(text, 'latin1')), 'in/notes.md': 'Hello' });
-  const { path, options } = await call('proposeSource', { path: at('in') });
+  const { path, options } = await newSource(call, at('in'));
   expect({ path, ...options }).toMatchObject({ path: 'in', pathGlobFilter: '*.csv.gz', format: 'csv', sep: ';' });
   const head = await call('fileHead', { path: 'in/a.csv.gz', options });
   expect(head.lines).toEqual(text.trim().split('\n'));
@@ -82,7 +95,7 @@ test('a proposed source pins what was detected, and raw lines are unpacked and d
 
 async function deliveries(first, later) {
   const scratch = calls({ 'in/1.csv': first });
-  const proposed = await scratch.call('proposeSource', { path: 'in' });
+  const proposed = await newSource(scratch.call, 'in');
   const source = writeSource({ name: 'raw', stream: true, columnTypes: [], ...proposed });
   const load = `${source} INSERT WITH SCHEMA EVOLUTION INTO t BY NAME SELECT * FROM raw`;
   await scratch.run(load);

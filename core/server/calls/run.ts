@@ -10,6 +10,7 @@ import { defineCall, type CallContext } from './define.ts';
 const PAGE_ROWS = 5000;
 /** For results that cannot be read again a page at a time, such as a %duckdb cell's. */
 const ONLY_PAGE_ROWS = 100_000;
+const REPORT_MS = 250;
 const GLANCE_MS = 2000;
 const NO_GLANCE = 'Its rows were left out, to get on with the run. Run this cell by itself to see them.';
 
@@ -46,9 +47,22 @@ function slowness(): (progress: Progress) => boolean {
   };
 }
 
+/** Each report costs the page a frame, and so the load a share of the machine. One that comes after the run is ignored. */
+function reporter(emit: Context['emit']): (progress: Progress) => void {
+  let due: Progress | undefined;
+  return (progress) => {
+    if (!due)
+      setTimeout(() => {
+        void emit({ type: 'progress', progress: due! });
+        due = undefined;
+      }, REPORT_MS);
+    due = progress;
+  };
+}
+
 async function run({ cells, hurried, ...options }: z.infer<typeof runSchema>, context: Context): Promise<Ran> {
   const { workspace, signal, emit } = context;
-  const report = (progress: Progress) => void emit({ type: 'progress', progress });
+  const report = reporter(emit);
   const start = (more: RunOptions) =>
     workspace.session.runCells(cells, { ...options, signal, onProgress: report, ...more });
   const statements = cells.filter(({ id }) => options.only.includes(id)).flatMap((cell) => cellFacts(cell).statements);

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { familyPatterns, firstPattern, kindPatterns } from '../../compose/file-patterns.ts';
 import { writeSource, type FileOptions } from '../../compose/source.ts';
@@ -9,15 +9,13 @@ import { HEAD_BYTES, headOf } from '../../sources/detect.ts';
 import { isRemote, listFiles, resolvePath } from '../../sources/list.ts';
 import { pathSpeller } from '../../sources/paths.ts';
 import type { Places, SourceFile } from '../../sources/source.ts';
+import { FIRST_SAMPLE } from '../samples.ts';
 import { cellQuerySchema } from './cells.ts';
 import { defineCall, type CallContext } from './define.ts';
 
 const LINES_SHOWN = 40;
 /** Options that choose among files, which mean nothing for one file that is named outright. */
 const CHOOSES_FILES = /^(pathGlobFilter|fileNamePattern|fileFilter|modifiedAfter|modifiedBefore|minFileAge)$/i;
-
-/** Detected afresh in each file, unless the user pins them: a later file that differs would lose rows or letters unnoticed. */
-const VARIES_BY_FILE = ['skipRows', 'encoding', 'quote', 'escape', 'ignoreLeadingWhiteSpace'];
 
 const options = z.record(z.string(), z.string());
 const reading = z.object({ path: z.string(), options });
@@ -60,18 +58,21 @@ async function rawLines(file: SourceFile, encoding: string): Promise<string[]> {
 }
 
 export const sourceCalls = {
-  /** How a new Source cell should read a path: its spelling, a pattern if the folder needs one, and what was detected. */
+  /** Starts DuckDB and has the readers compiled, on a file of our own, before anyone waits for rows. */
+  warmUp: defineCall(z.object({}), async (_, context) => {
+    const { warehouse, options } = context.workspace;
+    if (warehouse.embedded) await firstRows(join(options.assets, FIRST_SAMPLE, 'landing'), {}, LINES_SHOWN, context);
+  }),
+
+  /** How a new Source cell should read a path: its spelling, and a pattern if the folder needs one. */
   proposeSource: defineCall(z.object({ path: z.string() }), async (input, context) => {
     const places = placesOf(context);
     const path = isRemote(input.path, places)
       ? input.path
       : pathSpeller(places)(resolvePath(input.path, places)) || '.';
     const pattern = firstPattern(namesOf(await filesUnder(path, places)));
-    const chosen: FileOptions = pattern === undefined ? {} : { pathGlobFilter: pattern };
-    // The cell will show what is wrong with the files.
-    const head = await firstRows(path, chosen, 2, context).catch(() => undefined);
-    const pinned = Object.entries(head?.detected ?? {}).filter(([name]) => !VARIES_BY_FILE.includes(name));
-    return { path, options: { ...chosen, ...Object.fromEntries(pinned) } };
+    const options: FileOptions = pattern === undefined ? {} : { pathGlobFilter: pattern };
+    return { path, options };
   }),
 
   /** A Source cell's files with their states in the log, the files that it leaves out, and patterns to choose others by. */

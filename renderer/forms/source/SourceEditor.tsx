@@ -13,6 +13,7 @@ import { Sections } from '../Sections.tsx';
 import { ColumnTypes } from './ColumnTypes.tsx';
 import { Differences } from './Differences.tsx';
 import { filesTitle, FileStates } from './FileStates.tsx';
+import { readAndPin } from './first-reading.ts';
 import { Options, pinnedText, withoutPinned } from './Options.tsx';
 import { RawLines } from './RawLines.tsx';
 import { useFiles } from './useFiles.ts';
@@ -37,11 +38,15 @@ export function SourceEditor({ cell, form, awake }: { cell: Cell; form: SourceFo
   const detected = output?.detected ?? {};
   const format = optionOf(options, 'format') ?? detected.format;
 
-  function change(part: Partial<SourceForm>): void {
+  function write(part: Partial<SourceForm>): boolean {
     const text = writeSource({ ...form, ...part }, cell.text);
-    if (!readSource(text)) return;
+    if (!readSource(text)) return false;
     writeCell(cell.id, text);
-    previewSoon(cell.id);
+    return true;
+  }
+
+  function change(part: Partial<SourceForm>): void {
+    if (write(part)) previewSoon(cell.id);
   }
 
   // What was pinned was true of other files.
@@ -51,7 +56,8 @@ export function SourceEditor({ cell, form, awake }: { cell: Cell; form: SourceFo
     const picked = await pickData(mode);
     if (!picked) return;
     const found = await server.proposeSource({ path: picked });
-    change({ path: found.path, options: { ...withOption(withoutPinned(options), PATTERN, ''), ...found.options } });
+    const kept = withOption(withoutPinned(options), PATTERN, '');
+    if (write({ path: found.path, options: { ...kept, ...found.options } })) await readAndPin(cell.id);
   }
 
   const patterns = [...kinds, ...families].map(({ glob, files }) => ({ value: glob, title: counted(files, 'file') }));
