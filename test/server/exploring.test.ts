@@ -15,7 +15,7 @@ function calls(files = {}) {
   const context = { workspace, signal: new AbortController().signal };
   return {
     ...scratch,
-    call: (name, input, emit = async (_) => undefined) => dispatch(name, input, { ...context, emit }),
+    call: (name, input, emit = async () => undefined) => dispatch(name, input, { ...context, emit }),
   };
 }
 
