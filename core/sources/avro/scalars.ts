@@ -1,6 +1,7 @@
 import { duckType } from '../../local/spelling.ts';
 import * as types from '../../sql/types.ts';
 import type { DataType } from '../../sql/types.ts';
+import { dayText, secondText } from '../calendar.ts';
 import type { StoredType } from '../parquet/types.ts';
 import type { Cursor } from './cursor.ts';
 
@@ -25,16 +26,19 @@ export const valueReader = (type: DataType, read: ValueReader['read']): ValueRea
 
 const FRACTION_DIGITS: Record<string, number> = { millis: 3, micros: 6, nanos: 9 };
 
-const isoText = (ms: number): string => new Date(ms).toISOString().replace(/^\+0*/, '').slice(0, -'.000Z'.length);
-
 function momentText(ticks: number | bigint, digits: number): string {
-  const unit = 10n ** BigInt(digits);
-  const fraction = ((BigInt(ticks) % unit) + unit) % unit;
-  return `${isoText(Number((BigInt(ticks) - fraction) / unit) * 1000)}.${String(fraction).padStart(digits, '0')}`;
+  const unit = 10 ** digits;
+  const rest = typeof ticks === 'number' ? ticks % unit : Number(ticks % BigInt(unit));
+  const seconds = typeof ticks === 'number' ? (ticks - rest) / unit : Number(ticks / BigInt(unit));
+  const fraction = rest < 0 ? rest + unit : rest;
+  return `${secondText(rest < 0 ? seconds - 1 : seconds)}.${String(unit + fraction).slice(1)}`;
 }
 
 function decimalText(bytes: Buffer, scale: number): string {
-  const unscaled = BigInt.asIntN(bytes.length * 8, BigInt(`0x0${bytes.toString('hex')}`));
+  const unscaled =
+    bytes.length > 0 && bytes.length <= 6
+      ? bytes.readIntBE(0, bytes.length)
+      : BigInt.asIntN(bytes.length * 8, BigInt(`0x0${bytes.toString('hex')}`));
   const digits = String(unscaled < 0 ? -unscaled : unscaled).padStart(scale + 1, '0');
   return `"${unscaled < 0 ? '-' : ''}${scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits}"`;
 }
@@ -59,8 +63,7 @@ function bytesReader({ logicalType, precision, scale = 0, size }: ScalarSchema):
 }
 
 function integerReader({ type, logicalType = '' }: ScalarSchema): ValueReader {
-  if (logicalType === 'date')
-    return valueReader(types.DATE, (cursor) => `"${isoText(cursor.int() * 86_400_000).split('T')[0]}"`);
+  if (logicalType === 'date') return valueReader(types.DATE, (cursor) => `"${dayText(cursor.int())}"`);
   const [, kind, unit = ''] = /^(time|timestamp|local-timestamp)-(millis|micros|nanos)$/.exec(logicalType) ?? [];
   if (!kind) return valueReader(type === 'int' ? types.INT : types.BIGINT, (cursor) => String(cursor.long()));
   const text = (cursor: Cursor): string => momentText(cursor.long(), FRACTION_DIGITS[unit]!);
@@ -69,7 +72,7 @@ function integerReader({ type, logicalType = '' }: ScalarSchema): ValueReader {
       types.STRING,
       (cursor) =>
         `"${text(cursor)
-          .split('T')[1]!
+          .split(' ')[1]!
           .replace(/\.0*$|(?<=[1-9])0+$/, '')}"`,
     );
   return {
@@ -93,7 +96,7 @@ export function scalarReader(schema: ScalarSchema): ValueReader | undefined {
     case 'double':
       return valueReader(types.DOUBLE, (cursor) => floatText(cursor.fixed(8).readDoubleLE()));
     case 'string':
-      return valueReader(types.STRING, (cursor) => JSON.stringify(cursor.string()));
+      return valueReader(types.STRING, (cursor) => cursor.jsonString());
     case 'bytes':
     case 'fixed':
       return bytesReader(schema);

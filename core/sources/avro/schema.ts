@@ -38,7 +38,11 @@ export function recordReader(fields: FieldReader[]): SchemaReader {
     fields,
     type: structOf(fields.map(({ name, type }) => ({ name, type }))),
     native: `STRUCT(${fields.map((field) => `${duckName(field.name)} ${field.native}`).join(', ')})`,
-    read: (cursor) => `${fields.reduce((text, field, index) => text + keys[index]! + field.read(cursor), '')}}`,
+    read(cursor) {
+      let text = '';
+      for (let index = 0; index < fields.length; index++) text += keys[index]! + fields[index]!.read(cursor);
+      return `${text}}`;
+    },
   };
 }
 
@@ -103,7 +107,7 @@ export function columnReaders(schema: unknown, file: SourceFile): FieldReader[] 
     return {
       type: mapOf(STRING, item.type),
       native: `MAP(VARCHAR, ${item.native})`,
-      read: (cursor) => `{${cursor.items(() => `${JSON.stringify(cursor.string())}:${item.read(cursor)}`).join()}}`,
+      read: (cursor) => `{${cursor.items(() => `${cursor.jsonString()}:${item.read(cursor)}`).join()}}`,
     };
   }
 

@@ -1,7 +1,12 @@
+import { clockText, DAY_SECONDS, dayText, secondText } from '../calendar.ts';
+
 /** What a number format makes of a number: a moment, a time of day, a length of time, or digits padded to a width. */
 export type NumberStyle = 'date' | 'time' | 'duration' | { width: number } | undefined;
 
-const DAY_MS = 86_400_000;
+const DAY_MS = DAY_SECONDS * 1000;
+const EPOCH_1900 = Date.UTC(1899, 11, 30);
+const EPOCH_1904 = Date.UTC(1904, 0, 1);
+const EARLIEST = Date.UTC(1000, 0);
 const LAST_DAY = 2_958_465;
 
 const between = (id: number, first: number, last: number): boolean => id >= first && id <= last;
@@ -25,32 +30,32 @@ export function numberStyle(id: number, code: string | undefined): NumberStyle {
   return /m/i.test(letters) ? 'date' : undefined;
 }
 
+const ALREADY_SHORTEST = /^-?(?:\d+|(?:0|[1-9]\d{0,8})\.\d{0,5}[1-9])$/;
+
 /** Excel stores 19.99 as 19.989999999999998. The shortest text for the same double is what was typed. */
 function numberText(stored: string): string {
-  if (/^-?\d+$/.test(stored) || !Number.isFinite(Number(stored))) return stored;
+  if (ALREADY_SHORTEST.test(stored) || !Number.isFinite(Number(stored))) return stored;
   const text = String(Number(stored));
   const [, sign, first, rest = '', zeros] = /^(-?)(\d)(?:\.(\d+))?e-([7-9]|1\d)$/.exec(text) ?? [];
   return zeros ? `${sign}0.${'0'.repeat(Number(zeros) - 1)}${first}${rest}` : text;
 }
 
-const isoText = (ms: number): string =>
-  new Date(ms)
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/(\.000)?Z$/, '');
+function withFraction(ms: number, text: (seconds: number) => string): string {
+  const seconds = Math.floor(ms / 1000);
+  return ms % 1000 === 0 ? text(seconds) : `${text(seconds)}.${String(ms - seconds * 1000).padStart(3, '0')}`;
+}
 
 /** A serial counts days, to the millisecond. The 1900 system has a 29 February 1900, which never was. */
 function dateText(serial: number, from1904: boolean): string | undefined {
   if (serial > LAST_DAY + 1 || (!from1904 && Math.floor(serial) === 60)) return undefined;
-  const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, serial > 0 && serial < 60 ? 31 : 30);
+  const epoch = from1904 ? EPOCH_1904 : EPOCH_1900 + (serial > 0 && serial < 60 ? DAY_MS : 0);
   const ms = epoch + Math.round(serial * DAY_MS);
-  return ms < Date.UTC(1000, 0) ? undefined : isoText(ms).replace(' 00:00:00', (zero) => (ms % DAY_MS ? zero : ''));
+  if (ms < EARLIEST) return undefined;
+  return ms % DAY_MS === 0 ? dayText(ms / DAY_MS) : withFraction(ms, secondText);
 }
 
-function durationText(days: number): string {
-  const ms = Math.round(Math.abs(days) * DAY_MS);
-  return `${days < 0 ? '-' : ''}${String(Math.floor(ms / 3_600_000)).padStart(2, '0')}${isoText(ms % DAY_MS).slice(13)}`;
-}
+const durationText = (days: number): string =>
+  `${days < 0 ? '-' : ''}${withFraction(Math.round(Math.abs(days) * DAY_MS), clockText)}`;
 
 export function numberCell(stored: string, style: NumberStyle, from1904: boolean): string {
   const number = Number(stored);
