@@ -15,7 +15,7 @@ export function explanationOf(error: unknown, signal?: AbortSignal): Explanation
     : { message: String(error), code: undefined, path: undefined };
   const message = redact(words);
   const place = typeof path === 'string' ? path : 'a file';
-  if (code === 'ENOSPC' || code === 'EDQUOT') {
+  if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'EFBIG') {
     return {
       cause: 'limit-exceeded',
       summary: 'The disk is full.',

@@ -31,7 +31,8 @@ export async function writeChunks(
   try {
     for await (const chunk of chunks) {
       throwIfCancelled(signal);
-      await handle.writeFile(chunk);
+      // The error of a write names no file, and a user needs to know which disk is full.
+      await handle.writeFile(chunk).catch((error: Error) => Promise.reject(Object.assign(error, { path })));
     }
     return (await handle.stat()).size;
   } finally {
