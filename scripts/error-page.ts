@@ -26,8 +26,14 @@ It exits with 0 even if the message is unknown. In the library it is \`explainMe
 | \`subject\` | The column, table, function, option or file at fault. |
 | \`position\`, \`file\` | The place in the cell, or in the data file. A pasted message has neither. |
 | \`schemas\` | The columns of the source and of the table, when they do not pair. |
+| \`offenders\` | For a load that a NOT NULL, a CHECK, a length or a cast stopped: up to ten rows at fault, each with its \`problem\`. |
+| \`declared\` | The NOT NULL or the length that the message gives for a column. |
+| \`meant\`, \`settings\` | The nearest name to a misspelt one, and the options that would decide a value with two readings. |
 | \`timeColumns\` | For a key that stands twice, the source's date and time columns. |
 | \`raw\` | The warehouse's text, with passwords, tokens, keys and signed addresses replaced by \`[secret]\`. |
+
+To find the rows at fault, the load's query runs once more, for a minute at most. They are not looked for in an UPDATE or a plain
+query, for a cast under CASE or \`if\`, or in a dry run on the embedded warehouse whose query reads tables.
 
 Secrets are known by their form or by the name of their setting, so read a message before you pass it on.
 

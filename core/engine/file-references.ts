@@ -66,6 +66,7 @@ function checkCopyOption({ name, span }: OptionEntry): void {
     {
       cause: 'invalid-option',
       subject: name,
+      meant: nearest,
       summary: `${name} is not one of the COPY_OPTIONS.`,
       reason: `They are ${listed(DELIVERY_OPTION_NAMES, Infinity)}.`,
       resolution: nearest

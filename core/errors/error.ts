@@ -29,6 +29,7 @@ export type Cause =
   | 'permission-denied'
   | 'auth-failed'
   | 'warehouse-unavailable'
+  | 'warehouse-fault'
   | 'limit-exceeded'
   | 'guard-failed'
   | 'cancelled'
@@ -72,6 +73,20 @@ export interface Schemas {
   by: 'name' | 'position';
 }
 
+/** The first rows that a write failed on, their values as text. */
+export interface Offenders {
+  columns: string[];
+  rows: { problem: string; values: (string | null)[] }[];
+  /** There are others. */
+  more: boolean;
+}
+
+/** A value for a reader's option. */
+export interface OptionSetting {
+  name: string;
+  value: string;
+}
+
 /** What happened, why, and what to do. Plain data, so it crosses the socket and prints as JSON. */
 export interface Explanation {
   cause: Cause;
@@ -83,7 +98,14 @@ export interface Explanation {
   raw?: string;
   /** The table, column, function or option at fault. */
   subject?: string;
+  /** The name that a misspelt subject most likely stands for. */
+  meant?: string;
+  /** For a value that reads more than one way: the settings that would each decide it. */
+  settings?: OptionSetting[];
   schemas?: Schemas;
+  /** What the message says that a column is declared as. Not every warehouse tells this in any other way. */
+  declared?: { column: string; notNull: boolean; length?: number };
+  offenders?: Offenders;
   /** For a key that stands twice: the source's date and time columns, which could tell its latest row. */
   timeColumns?: string[];
   position?: Position;

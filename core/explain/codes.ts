@@ -1,8 +1,9 @@
 /** The marks by which vendors tell their errors apart. */
+import { isOwnClass } from '../errors/own-classes.ts';
 import type { Vendor } from './rule.ts';
 
 export interface Codes {
-  /** Outermost first, a subclass before its class. */
+  /** Loadbook's own first, then outermost first, a subclass before its class. */
   classes: string[];
   /** Snowflake's or SQL Server's. */
   numbers: number[];
@@ -28,13 +29,13 @@ export function vendorOf(text: string): Vendor | undefined {
 
 const CLASS = String.raw`_?[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,90}(?:\.[A-Z\d_]{1,90})?`;
 const CLASSES = new RegExp(
-  String.raw`\[(${CLASS})\]|(?<![\w.'"\x60])(${CLASS}):|(?:name=|error_?(?:[cC]lass|[cC]ode|Name)\W{1,4})(${CLASS})`,
+  String.raw`\[(${CLASS})\]|(?<![\w.'"\x60])(${CLASS}):|(?:name=|[eE]rror_?(?:[cC]lass|[cC]ode|Name)\W{1,4})(${CLASS})|(?:Error|Exception): (${CLASS})(?=\n|$)`,
   'g',
 );
 
 const STATE = String.raw`(?=[A-Z]{0,4}\d)[\dA-Z]{5}`;
 const STATES = new RegExp(
-  String.raw`(?:(?:SQL ?STATE|SQL ?[sS]tate|[sS]ql_?[sS]tate|Database error|\bcode)\W{1,4}|\d{6} \(|\] \[|\('|(?:ERROR|Exception(?: \(0x\w{8}\))?): {1,2}(?=\w{5}:))(${STATE})\b`,
+  String.raw`(?:(?:SQL ?STATE|SQL ?[sS]tate|[sS]ql_?[sS]tate|Database error|\bcode)\W{1,4}|\d{5} \(|\] \[|\('|(?:ERROR|Exception(?: \(0x\w{8}\))?): {1,2}(?=\w{5}:))(${STATE})\b`,
   'g',
 );
 
@@ -48,11 +49,18 @@ const groupsOf = (text: string, pattern: RegExp): string[] => [
   ...new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join(''))),
 ];
 
+/** From here on, SQL Server's numbers are those of THROW and RAISERROR. Synapse's own start again at 100,000. */
+const USER_RAISED = 50_000;
+const withUserRange = (number: number): number => (number > USER_RAISED && number < 100_000 ? USER_RAISED : number);
+
 export function codesOf(text: string, vendor: Vendor | undefined): Codes {
   const numbers = vendor && NUMBERS[vendor];
+  const classes = groupsOf(text, CLASSES).flatMap((name) => [name, name.split('.')[0]!]);
   return {
-    classes: [...new Set(groupsOf(text, CLASSES).flatMap((name) => [name, name.split('.')[0]!]))],
-    numbers: numbers ? groupsOf(text, numbers).map(Number) : [],
+    classes: [...new Set([...classes.filter(isOwnClass), ...classes])],
+    numbers: (numbers ? groupsOf(text, numbers).map(Number) : []).map((one) =>
+      vendor === 'synapse' ? withUserRange(one) : one,
+    ),
     states: groupsOf(text, STATES),
   };
 }

@@ -99,6 +99,11 @@ function subjectOf({ summary }: Rule, facts: Facts): string | undefined {
   return fact && facts[fact];
 }
 
+function declarationOf({ notNull }: Rule, { column, length }: Facts): Pick<Explanation, 'declared'> {
+  if (!column || !(notNull ?? length)) return {};
+  return { declared: { column, notNull: notNull ?? false, ...(length && { length: Number(length) }) } };
+}
+
 const MISSPELLINGS: Cause[] = ['column-not-found', 'table-not-found', 'function-not-found'];
 
 const sentences = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' ');
@@ -141,6 +146,8 @@ export function explainMessage(message: string, origin: MessageOrigin = {}): Exp
     ),
     raw,
     ...(subject && { subject }),
+    ...(suggestion && { meant: suggestion }),
+    ...declarationOf(rule, facts),
     ...(schemas && { schemas }),
   };
 }

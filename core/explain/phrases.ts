@@ -23,6 +23,7 @@ const SHAPES: Record<Exclude<Fact, 'detail' | 'fragment'>, string> = {
   from: TYPE,
   file: String.raw`${QUOTED}|(?<![^\s(=\[:])[^\s'"\x60,;()\[\]]{0,500}[^\s'"\x60,;()\[\].:]`,
   line: String.raw`\d{1,12}`,
+  length: String.raw`\d{1,9}`,
   choices: String.raw`[^\n\]]{1,600}`,
 };
 

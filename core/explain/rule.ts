@@ -14,6 +14,7 @@ export type Fact =
   | 'from'
   | 'file'
   | 'line'
+  | 'length'
   | 'near'
   | 'choices'
   | 'detail'
@@ -41,6 +42,8 @@ export interface Rule {
   broad?: string;
   /** Phrases too vague to outweigh any code. */
   hints?: string[];
+  /** The column that it names is NOT NULL. */
+  notNull?: true;
   /** `{column}` is a fact. A part in square brackets is left out unless its facts are known. */
   summary: string;
   reason: string;

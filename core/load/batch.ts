@@ -37,13 +37,13 @@ export class Batch {
   readonly listedAt: number;
   /** The table's columns that took their type from files. */
   inferred: Column[] = [];
+  opened: Reading | undefined;
   private readonly request: WriteRequest;
   private readonly work: Work;
   private readonly lookups = new Map<FileSource, SourceFile[]>();
   private readonly known = new Map<FileSource, Column[] | undefined>();
   private readonly stop = new AbortController();
   private hashing: Promise<void> | undefined;
-  private opened: Reading | undefined;
   private accounts: ScanAccount[] = [];
 
   private constructor(request: WriteRequest, work: Work, selections: StreamSelection[], listedAt: number) {

@@ -11,7 +11,7 @@ import { newLoad, type LogEntry } from './log/entry.ts';
 import { followRestores } from './log/restores.ts';
 import { LogStore } from './log/store.ts';
 import type { Row } from './log/tables.ts';
-import { asBadValue } from './plan/landing.ts';
+import { withOffenders } from './offenders/find.ts';
 import type { WriteRequest } from './request.ts';
 import { checkStreams } from './stream-rules.ts';
 import { upserts, type Setting } from './stage.ts';
@@ -45,6 +45,7 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
   const { target, statement } = written;
   const load = newLoad(target, statement.kind === 'merge' ? 'merge' : 'append', job?.name);
   let batch: Batch | undefined;
+  let tried: Setting | undefined;
   let chosenAt: string | undefined;
   const notes: string[] = [];
 
@@ -57,6 +58,7 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
     const clock = new Clock(last);
     const run = await job?.open(clock, table);
     const setting = { request: run?.request ?? written, table, job: run, work };
+    tried = setting;
     // Another writer may have had a turn since the last attempt.
     const state = `${table?.id} ${last}`;
     if (!batch || chosenAt !== state) {
@@ -84,7 +86,7 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
     }
   } catch (error) {
     await recordFailure(target, load, error, work);
-    throw asBadValue(error);
+    throw tried && batch?.opened ? await withOffenders(error, tried, batch.opened) : error;
   } finally {
     await batch?.close();
   }

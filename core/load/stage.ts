@@ -61,7 +61,8 @@ function growthHint({ request, job }: Setting): string {
   return `Write ${words}${request.sources.length > 0 ? ', or mergeSchema => true in read_files,' : ''} to add it`;
 }
 
-async function pair(
+/** Pairs the write's columns, and reads no rows. */
+export async function pair(
   setting: Setting,
   reading: Reading,
 ): Promise<{ query: Sql; sides: Sides; outline: Outline; landing: Landing }> {

@@ -2,14 +2,14 @@ import { LoadbookError } from '../errors/error.ts';
 import { clipped } from '../errors/words.ts';
 import { isNumeric, typeName, type DataType } from '../sql/types.ts';
 import { digitsOf } from './convert/widen.ts';
-import type { RecordPlace } from './reader.ts';
+import type { Advice, RecordPlace } from './reader.ts';
 import type { SourceFile } from './source.ts';
 
 export interface Misfit {
   column: string;
   value: string;
   type: DataType;
-  advice?: string | undefined;
+  advice?: Advice | undefined;
   /** There is no value, and the column needs one. */
   absent?: boolean | undefined;
 }
@@ -87,8 +87,8 @@ export function badValue(file: SourceFile, misfit: Misfit, { line, raw }: Record
       200,
     ),
     reason: `${shown(value, 200)} ${loss}, and no value is altered to make it fit.`,
-    resolution:
-      advice ?? `Correct the value, or give ${column} a type that holds it.${widens}${missing} ${OTHER_MODES}`,
+    resolution: `Correct the value, or give ${column} a type that holds it.${widens}${missing} ${OTHER_MODES}`,
+    ...advice,
     subject: column,
     file: { path: file.path, line, column, value: clipped(value, LONGEST_EXCERPT), raw: clipped(raw, LONGEST_EXCERPT) },
   });

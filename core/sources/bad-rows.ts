@@ -49,7 +49,9 @@ function misfitOf({ slot, decoder }: Bound, value: string): Misfit {
   const zeros = slot.keepsZeros && /^\s*0\d+\s*$/.test(value);
   const { name } = slot.column;
   const advice = zeros
-    ? `Earlier files held plain numbers here. To keep the leading zeros, make ${name} a STRING. To drop them, give its type in schemaHints.`
+    ? {
+        resolution: `Earlier files held plain numbers here. To keep the leading zeros, make ${name} a STRING. To drop them, give its type in schemaHints.`,
+      }
     : decoder.advice?.(value, slot.type);
   return { column: name, value, type: slot.type, advice, absent: slot.required && value.trim() === '' };
 }

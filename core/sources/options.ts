@@ -70,9 +70,16 @@ const FIXED = new Map(FIXED_OPTIONS.map((option) => [foldName(option.name), opti
 /** The option that a name or an alias stands for, in any letter case. */
 export const findReadOption = (name: string): OptionSpec | undefined => SPECS.get(foldName(name));
 
-function refusal(entry: OptionEntry, cause: Cause, summary: string, reason: string, resolution: string): LoadbookError {
+function refusal(
+  entry: OptionEntry,
+  cause: Cause,
+  summary: string,
+  reason: string,
+  resolution: string,
+  meant?: string,
+): LoadbookError {
   return new LoadbookError(
-    { cause, summary: summary.slice(0, 200), reason, resolution, subject: entry.name },
+    { cause, summary: summary.slice(0, 200), reason, resolution, subject: entry.name, meant },
     entry.span,
   );
 }
@@ -102,6 +109,7 @@ function checkFixed(entry: OptionEntry, otherKnownNames: readonly string[]): voi
       `There is no option named ${entry.name}.`,
       'An unknown option would have no effect, so it is taken for a mistake.',
       near ? `Did you mean ${near}?` : 'Remove it, or look its name up in docs/formats.md.',
+      near,
     );
   }
   if (fixed.accepts === 'any' || fixed.accepts.some((value) => foldName(value) === foldName(entry.value))) return;

@@ -1,6 +1,9 @@
+import type { Explanation } from '../errors/error.ts';
 import type { NativeError } from '../local/engine.ts';
 import type { DataType } from '../sql/types.ts';
 import type { ScanSetup, SourceFile } from './source.ts';
+
+export type Advice = Pick<Explanation, 'resolution' | 'settings'>;
 
 /** DuckDB expressions that turn one raw value into one type. None of them may raise an error. */
 export interface Conversion {
@@ -40,7 +43,7 @@ export interface Decoder {
   /** What a declared type must grow to hold, when that is not `type`: `007` is inferred as text but needs only an integer. */
   needs?(declared: DataType): DataType;
   /** What to do about this misfit, when there is better advice than changing the type. */
-  advice?(text: string, type: DataType): string | undefined;
+  advice?(text: string, type: DataType): Advice | undefined;
 }
 
 export interface Field {

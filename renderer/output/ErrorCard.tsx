@@ -6,6 +6,7 @@ import { editCell, indexOfCell } from '../notebook/selection.ts';
 import { Button } from '../ui/Button.tsx';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { attempt } from '../ui/toasts.ts';
+import { OffendingRows } from './Offenders.tsx';
 import { SchemaPairs } from './Schemas.tsx';
 
 /** Characters shown on either side of a fault in a long line. */
@@ -22,7 +23,7 @@ interface ErrorCardProps {
 
 /** What happened, where, why, and what to do. */
 export function ErrorCard({ error, cells, cellId, actions = [] }: ErrorCardProps) {
-  const { cause, summary, reason, resolution, position, file, raw, schemas } = error;
+  const { cause, summary, reason, resolution, position, file, raw, schemas, offenders } = error;
   if (cause === 'cancelled')
     return (
       <p className="output-line row muted" role="status">
@@ -46,6 +47,7 @@ export function ErrorCard({ error, cells, cellId, actions = [] }: ErrorCardProps
         <dd>{resolution}</dd>
       </dl>
       {schemas && <SchemaPairs schemas={schemas} />}
+      {offenders && <OffendingRows offenders={offenders} />}
       {actions.length > 0 && (
         <div className="row actions">
           {actions.map(({ title, icon, run }) => (

@@ -1,48 +1,7 @@
 import { expect, test } from 'vitest';
 import { sideBySide } from '../../core/explain/schemas.ts';
 import { project } from '../support/project.ts';
-
-const FILES = {
-  'wide.csv': 'id,name,note\n1,a,b\n',
-  'bad.csv': 'id,name\nx,a\n',
-  'ragged.csv': 'id,name\n1,a\n2,b\n3,c,d\n4,e\n',
-  'twice.csv': 'id,name\n1,a\n1,b\n',
-  'fake.parquet': 'not Parquet at all',
-};
-const SETUP = 'CREATE TABLE t (id INT NOT NULL, name VARCHAR(3)); ALTER TABLE t ADD CONSTRAINT positive CHECK (id > 0)';
-const upsert = (source) =>
-  `MERGE INTO t USING (${source}) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *`;
-
-const FAILURES = [
-  ['INSERT INTO t', 'syntax-error', /SELECT|query/],
-  ['INSERT INTO t SELECT * FROM clean', 'table-not-found', /clean/],
-  ['INSERT INTO missing (id) SELECT 1', 'table-not-found', /missing.*CREATE TABLE|missing.*[Cc]reate/],
-  ['INSERT INTO my-table SELECT 1', 'invalid-name', /`my-table`/],
-  ['SHOW TABLES IN nowhere', 'schema-not-found', /nowhere/],
-  ['SELECT nme FROM t', 'column-not-found', /Did you mean name/],
-  ['SELECT nothing(1)', 'function-not-found', /nothing/],
-  ['SELECT id FROM t a, t b', 'ambiguous-column', /id/],
-  ['SELECT :day', 'missing-parameter', /day/],
-  ['CREATE TABLE t (a INT)', 'already-exists', /t/],
-  ['CREATE TABLE u AS SELECT 1 AS a, 2 AS A', 'duplicate-column', /A/],
-  ['INSERT INTO t SELECT 1', 'column-mismatch', /1 column/],
-  ["INSERT INTO t VALUES (NULL, 'a')", 'constraint-violation', /id/],
-  ["INSERT INTO t VALUES (-1, 'a')", 'constraint-violation', /positive|id > 0/],
-  ["INSERT INTO t VALUES (1, 'abcd')", 'value-too-large', /name/],
-  ["INSERT INTO t VALUES (3000000000, 'a')", 'value-too-large', /3000000000/],
-  ["SELECT CAST('x' AS INT)", 'bad-value', /x/],
-  ['SELECT 2147483647 + id FROM VALUES (1) AS v(id)', 'value-too-large', /2147483647/],
-  ['SELECT 1 / 0', 'bad-value', /zero/],
-  ['SELECT (SELECT id FROM VALUES (1), (2) AS v(id))', 'invalid-query', /row/],
-  ["COPY INTO t FROM 'wide.csv' FILEFORMAT = CSV", 'column-mismatch', /note/],
-  ["COPY INTO t FROM 'bad.csv' FILEFORMAT = CSV", 'bad-value', /bad.csv, line 2/],
-  ["COPY INTO t FROM 'ragged.csv' FILEFORMAT = CSV", 'malformed-file', /line 4/],
-  ["COPY INTO t FROM 'fake.parquet' FILEFORMAT = PARQUET", 'malformed-file', /fake.parquet/],
-  ["COPY INTO t FROM 'gone.csv' FILEFORMAT = CSV", 'path-not-found', /gone.csv/],
-  ["COPY INTO t FROM 'twice.csv' FILEFORMAT = CSV COPY_OPTIONS ('minRows' = '9')", 'guard-failed', /minRows/],
-  [upsert("SELECT * FROM read_files('twice.csv')"), 'duplicate-key', /id = 1/],
-  [upsert("SELECT CAST(NULL AS INT) AS id, 'a' AS name"), 'null-key', /id/],
-] as const;
+import { FAILURES, FILES, OFFENCES, rowsAtFault, SETUP } from './failures.ts';
 
 test.each(FAILURES)('%s has the cause %s and a position', async (statement, cause, words) => {
   const { run, failure } = project(FILES);
@@ -50,6 +9,35 @@ test.each(FAILURES)('%s has the cause %s and a position', async (statement, caus
   const error = await failure(`SELECT 1;\n${statement}`);
   expect(error).toMatchObject({ cause, position: { line: 2 } });
   expect(error.said).toMatch(words);
+});
+
+test.each([
+  ...OFFENCES,
+  [
+    'INSERT INTO t SELECT 6 div (n - 1), digits FROM src WHERE n > 0',
+    'bad-value',
+    [['(n - 1) is zero', '1', '7', 'ab']],
+  ],
+  ['INSERT INTO t SELECT digits, NULL FROM src', 'bad-value', [['id does not fit INT', 'x', null]]],
+  [
+    "CREATE TABLE u AS SELECT to_date(digits, 'd') AS day FROM src",
+    'bad-value',
+    [['digits is not a valid DATE', '2', 'x', null]],
+  ],
+  ["INSERT INTO t SELECT if(n > 0, CAST(word AS INT), 1), 'a' FROM src", 'bad-value', undefined],
+])('%s comes with the rows at fault', async (statement, cause, rows) => {
+  const { run, failure } = project(FILES);
+  await run(SETUP);
+  const error = await failure(statement);
+  expect(error).toMatchObject({ cause, position: { source: expect.any(String) } });
+  expect(rowsAtFault(error)).toEqual(rows);
+});
+
+test('a preview shows the first rows at fault in files', async () => {
+  const { run, failure } = project({ 'a.csv': `id\n${'-1\n'.repeat(12)}` });
+  await run(SETUP);
+  const { offenders } = await failure("INSERT INTO t BY NAME SELECT * FROM read_files('a.csv')", { dryRun: true });
+  expect(offenders).toMatchObject({ columns: ['id', 'name'], rows: { length: 10 }, more: true });
 });
 
 test('columns that do not pair come with both schemas', async () => {

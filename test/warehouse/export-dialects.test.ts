@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { explainMessage } from '../../core/explain/explain.ts';
 import { rehearse } from '../../core/export/plan/rehearse.ts';
 import { stagedScript } from '../../core/export/staged/script.ts';
 import { snowflake } from '../../core/export/staged/snowflake.ts';
@@ -75,4 +76,12 @@ test.each([true, false])('steps between tables end in the same rows, with MERGE 
   const { script, files } = stagedScript(plan, dialect, 'n', []);
   site.write(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
   expect(await onFakesnow(site, script)).toEqual(await site.runAll());
+});
+
+test.each([
+  ['INSERT INTO MISSING (ID) SELECT 1', 'TEST', 'table-not-found', /MISSING.*upper case/],
+  ['CREATE SCHEMA SALES', null, 'schema-not-found', /No database or schema is chosen/],
+])("fakesnow's message for %s is explained", async (statement, database, cause, words) => {
+  const { cause: found, summary, resolution } = explainMessage(await tools.ask('fail', { statement, database }));
+  expect([found, `${summary} ${resolution}`]).toEqual([cause, expect.stringMatching(words)]);
 });

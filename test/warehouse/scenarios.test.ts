@@ -15,7 +15,7 @@ async function play({ run, failure, write, session }: ReturnType<typeof project>
       seen.push({ step, columns: columns.map(({ name, type }) => `${name} ${typeName(type)}`), rows });
     } else if ('write' in step) write(step.write);
     else if ('undo' in step) seen.push((await session.log.undo(step.undo)).deletedRows);
-    else expect(await failure(step.sql)).toMatchObject({ cause: step.fails });
+    else expect(await failure(step.sql)).toMatchObject({ cause: step.fails, position: { source: expect.any(String) } });
   }
   return seen;
 }

@@ -1,4 +1,4 @@
-import type { Explanation, FilePlace, Position, SchemaColumn, Schemas } from '../../errors/error.ts';
+import type { Explanation, FilePlace, Offenders, Position, SchemaColumn, Schemas } from '../../errors/error.ts';
 import { sideBySide } from '../../explain/schemas.ts';
 import { EXIT, raiseStatus } from '../status.ts';
 import { printJsonLine } from './json.ts';
@@ -54,6 +54,14 @@ function schemaLines(schemas: Schemas): string[] {
   ];
 }
 
+function offenderLines({ columns, rows, more }: Offenders): string[] {
+  const line = ({ problem, values }: Offenders['rows'][number]): string => {
+    const pairs = values.map((value, index) => `${columns[index]!} = ${value ?? 'NULL'}`);
+    return `  ${shorten(visible(`${problem}: ${pairs.join(', ')}`), 3 * CONTEXT)}`;
+  };
+  return ['Rows at fault:', ...rows.map(line), ...(more ? ['  and more'] : [])];
+}
+
 export function explanationLines(error: Explanation, texts?: Texts, output = stderr): string[] {
   const raw = error.file || !error.raw ? undefined : error.raw.trim().split('\n').slice(0, RAW_LINES);
   return [
@@ -61,6 +69,7 @@ export function explanationLines(error: Explanation, texts?: Texts, output = std
     ...(error.file ? fileExcerpt(error.file) : error.position ? excerpt(error.position, texts) : []),
     `Why: ${visibleLines(error.reason)}`,
     ...(error.schemas ? schemaLines(error.schemas) : []),
+    ...(error.offenders ? offenderLines(error.offenders) : []),
     `Fix: ${visibleLines(error.resolution)}`,
     ...(raw ?? []).map((line) => output.paint('dim', `  ${shorten(visible(line), 5 * CONTEXT)}`)),
   ];

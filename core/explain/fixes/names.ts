@@ -1,6 +1,5 @@
 import { spellName, spellText } from '../../compose/spelling.ts';
 import type { Cause, Span } from '../../errors/error.ts';
-import { nearestName } from '../../errors/nearest.ts';
 import type { Statement } from '../../sql/ast/index.ts';
 import { quoteName, sameName } from '../../sql/names.ts';
 import { codeTokens } from '../../sql/tokens.ts';
@@ -15,26 +14,19 @@ export const quoteNameFix: Fixer = ({ cause, subject }, { cell, span }) => {
 
 const MISSPELT: Cause[] = ['column-not-found', 'table-not-found', 'function-not-found', 'invalid-option'];
 
-/** The last part of the name after "Did you mean", as every part of Loadbook words it. */
-const MEANT = /^Did you mean (?:.*?\.)??(?:`((?:[^`]|``)+)`|([^.`?]+))\?/;
-
 /** A guess must not aim a write, a DROP or a DELETE at a table or column that the user did not name. */
 function isSafeToGuess(cause: Cause, statement: Statement, span: Span): boolean {
   if (['alter-table', 'delete', 'update'].includes(statement.kind)) return false;
   return cause !== 'table-not-found' || findAll(statement, 'table').some((table) => holds(table.span, span));
 }
 
-export const nearestNameFix: Fixer = ({ cause, subject, resolution }, { cell, span, statement }) => {
-  const [, quoted, plain] = MEANT.exec(resolution) ?? [];
-  const meant = quoted?.replaceAll('``', '`') ?? plain;
+export const nearestNameFix: Fixer = ({ cause, subject, meant }, { cell, span, statement }) => {
   if (!MISSPELT.includes(cause) || !meant || !subject || !span || !statement) return [];
   const wrong = subject.slice(subject.lastIndexOf('.') + 1);
   const token = codeTokens(cell.text, span).findLast(({ start, end }) =>
     sameName(cell.text.slice(start, end).replace(/^[`'"](.*).$/, '$1'), wrong),
   );
-  // For an option the suggestion may be a value, and then it must not replace the name.
-  const isValue = cause === 'invalid-option' && !nearestName(wrong, [meant]);
-  if (!token || isValue || !isSafeToGuess(cause, statement, token)) return [];
+  if (!token || !isSafeToGuess(cause, statement, token)) return [];
   const spelt = token.kind === 'string' ? spellText(meant) : cause === 'function-not-found' ? meant : spellName(meant);
   return [replacing(`Change ${wrong} to ${meant}`, cell, token, spelt)];
 };

@@ -43,16 +43,10 @@ function settingReadOption(label: string, { cells, cell, statement }: Place, opt
   return text === source.text ? [] : [{ label, cell: source.id, text }];
 }
 
-/** A reader that meets a value with two readings names the option and both settings. */
-const CHOICE = /Set (dateFormat|timestampFormat|decimalSeparator) to '([^']+)' or '([^']+)'/;
-
 function labelOf(name: string, value: string): string {
   if (name === 'decimalSeparator') return `Read the ${value === ',' ? 'comma' : 'point'} as the decimal mark`;
   return `Read the ${value.startsWith('d') ? 'day' : 'month'} first (${value})`;
 }
 
-export const readOptionFixes: Fixer = ({ cause, resolution }, place) => {
-  const [, name, ...values] = CHOICE.exec(resolution) ?? [];
-  if (cause !== 'bad-value' || !name) return [];
-  return values.flatMap((value) => settingReadOption(labelOf(name, value), place, [name, value]));
-};
+export const readOptionFixes: Fixer = ({ settings = [] }, place) =>
+  settings.flatMap(({ name, value }) => settingReadOption(labelOf(name, value), place, [name, value]));

@@ -8,7 +8,7 @@ export const COLUMNS: Rule[] = [
     classes: `INSERT_COLUMN_ARITY_MISMATCH INSERT_PARTITION_COLUMN_ARITY_MISMATCH DELTA_INSERT_COLUMN_ARITY_MISMATCH NUM_COLUMNS_MISMATCH
       CREATE_VIEW_COLUMN_ARITY_MISMATCH ASSIGNMENT_ARITY_MISMATCH INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH COPY_INTO_COLUMN_ARITY_MISMATCH`,
     snowflake: [2020, 1789],
-    synapse: [109, 110, 120, 121, 205, 213],
+    synapse: [109, 110, 116, 120, 121, 205, 213, 8158, 8159, 10709],
     states: '21S01 21S02 42826',
     words: [
       'Cannot write to <table>, (the reason is )?(too many|not enough)', '<table> requires that the data to be inserted have the same number', '(same|equal) number of (result )?(columns|expressions)',
@@ -47,7 +47,7 @@ export const COLUMNS: Rule[] = [
   },
   {
     cause: 'column-mismatch',
-    classes: `DELTA_METADATA_MISMATCH _LEGACY_ERROR_TEMP_DELTA_0007 DELTA_CREATE_TABLE_SCHEME_MISMATCH DELTA_INSERT_COLUMN_MISMATCH DELTA_COLUMN_NOT_FOUND_IN_MERGE
+    classes: `DELTA_METADATA_MISMATCH DELTA_READ_SOURCE_SCHEMA_CONFLICT _LEGACY_ERROR_TEMP_DELTA_0007 DELTA_CREATE_TABLE_SCHEME_MISMATCH DELTA_INSERT_COLUMN_MISMATCH DELTA_COLUMN_NOT_FOUND_IN_MERGE
       INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS
       INCOMPATIBLE_DATA_FOR_TABLE.STRUCT_MISSING_FIELDS INCOMPATIBLE_DATA_FOR_TABLE.UNEXPECTED_COLUMN_NAME COPY_INTO_SCHEMA_MISMATCH_WITH_TARGET_TABLE UNKNOWN_FIELD_EXCEPTION`,
     states: '42KD7 42KDG',
@@ -67,18 +67,18 @@ export const COLUMNS: Rule[] = [
     cause: 'type-mismatch',
     classes: `DATATYPE_MISMATCH INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST CANNOT_UP_CAST_DATATYPE CANNOT_CAST_DATATYPE INCOMPATIBLE_COLUMN_TYPE
       DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION INVALID_EXTRACT_BASE_FIELD_TYPE INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE`,
-    snowflake: [2023, 1044, 1038],
-    synapse: [206, 257, 402, 529, 8116, 8117],
+    snowflake: [2023, 1044, 1038, 1065],
+    synapse: [206, 257, 305, 306, 402, 468, 529, 4145, 8116, 8117],
     states: '42804 42846 42K09 42825',
     words: [
       'Cannot safely cast <column>:? <from> to <type>', 'Cannot up cast <column> from <from> to <type>', 'column <column> is of type <type> but expression is of type <from>', 'Cannot resolve <name> due to data type mismatch',
       'Expression type does not match column data type, expecting <type> but got <from> for column <column>', 'Invalid argument types for function <name>', 'operator does not exist', 'Operand type clash: <from> is incompatible with <type>',
       '(Implicit|Explicit) conversion from data type <from> to <type> is not allowed', 'Insert query has mismatched column types', 'No function matches the given name and argument types .(?<name>[^(]{1,99})',
-      'Cannot (compare|mix) values of type <from> and (type )?<type>', 'Unimplemented type for cast', 'cannot cast type <from> to <type>', 'cannot be applied to', 'Cannot apply operator', 'Unexpected parameters .…. for function <name>',
+      'Cannot (compare|mix) values of type <from> and (type )?<type>', 'Unimplemented type for cast', 'cannot cast type <from> to <type>', 'cannot be applied to', 'cannot be used with arguments of types?', 'Cannot apply operator', 'Unexpected parameters .…. for function <name>',
       'Invalid column type from bcp client( for (?<column>colid \\d+))?', 'Could not choose a best candidate function', 'is not a valid external type for schema', 'can not accept object', 'Illegal Parquet type', 'Unable to read column <column>', '(argument of \\w+|WHERE clause) must (be type|evaluate to)', 'Wrong (data )?type', 'STRUCT to STRUCT cast', 'Cannot (combine|deduce template) types?', 'cannot be cast automatically', 'Unsupported data type conversion|Unsupported cast', 'is not a numeric column', 'invalid type \\[', 'types <from> and <type> (cannot be matched|are incompatible)', 'Can ?not convert parameter <name> of type', 'extract a value from <column>',
     ],
     broad: '*TYPE_MISMATCH* INCOMPATIBLE_DATA_FOR_TABLE 22005 2200G',
-    hints: ['(?<!\\w)(data )?type mismatch', 'Mismatch Type Error', 'ClassCastException', 'cannot cast <from> to <type>', 'incompatible (data )?types?'],
+    hints: ['(?<!\\w)(data )?type mismatch', 'Mismatch Type Error', 'ClassCastException', '(cannot|could not) determine (data |polymorphic )?type', 'cannot cast <from> to <type>', 'incompatible (data )?types?'],
     summary: 'A value[ for {column}] has a type[ ({from})] that does not fit[ {type}] here.',
     reason: 'The warehouse does not convert between these types by itself.',
     resolution: 'Check that the columns are in the order that the target expects, then convert the value with CAST or change the column\'s type.',

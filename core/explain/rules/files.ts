@@ -5,8 +5,9 @@ import type { Rule } from '../rule.ts';
 export const FILES: Rule[] = [
   {
     cause: 'malformed-file',
-    classes: `DELTA_VERSIONS_NOT_CONTIGUOUS DELTA_STATE_RECOVER_ERROR DELTA_TXN_LOG_FAILED_INTEGRITY DELTA_TRUNCATED_TRANSACTION_LOG DELTA_METADATA_ABSENT
+    classes: `DELTA_VERSIONS_NOT_CONTIGUOUS DELTA_STATE_RECOVER_ERROR DELTA_TXN_LOG_FAILED_INTEGRITY DELTA_TRUNCATED_TRANSACTION_LOG DELTA_METADATA_ABSENT DELTA_METADATA_ABSENT_EXISTING_CATALOG_TABLE
       DELTA_MISSING_PART_FILES DELTA_NO_COMMITS_FOUND ICEBERG_MISSING_METADATA ICEBERG_INVALID_METADATA`,
+    broad: 'DELTA_DELETION_VECTOR_* DELTA_UNRECOGNIZED_LOGFILE DELTA_UNRECOGNIZED_FILE_ACTION DELTA_MISSING_COMMIT_* DELTA_MISSING_FILES_* HIVE_INVALID_METADATA XX001 XX002',
     words: ['Versions …are not contiguous', 'transaction log has failed integrity'],
     summary: "The table's own log is damaged or incomplete.",
     reason: 'Files of the log were removed or overwritten, as by a lifecycle rule of the storage or a copy made by hand.',

@@ -8,6 +8,7 @@ import { MISSING } from './missing.ts';
 import { NAMES } from './names.ts';
 import { RUNNING } from './running.ts';
 import { STATEMENTS } from './statements.ts';
+import { VAGUE } from './vague.ts';
 import { VALUES } from './values.ts';
 
 /** Where the words of several rules fit, the first counts. So the particular stands before the general. */
@@ -22,4 +23,5 @@ export const RULES: readonly Rule[] = [
   ...RUNNING,
   ...FILES,
   ...STATEMENTS,
+  ...VAGUE,
 ];

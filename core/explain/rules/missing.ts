@@ -24,14 +24,14 @@ export const MISSING: Rule[] = [
     cause: 'column-not-found',
     classes: `UNRESOLVED_COLUMN UNRESOLVED_FIELD UNRESOLVED_MAP_KEY UNRESOLVED_USING_COLUMN_FOR_JOIN FIELD_NOT_FOUND COLUMN_NOT_FOUND COLUMN_NOT_DEFINED_IN_TABLE
       DELTA_MERGE_UNRESOLVED_EXPRESSION CANNOT_RESOLVE_DATAFRAME_COLUMN CANNOT_RESOLVE_STAR_EXPAND MISSING_COLUMN`,
-    broad: '*COLUMN_NOT_FOUND* *COLUMN_DOES_NOT_EXIST *NON_EXISTING_COL* MISSING_ATTRIBUTES',
+    broad: '*COLUMN_NOT_FOUND* *COLUMN_DOES_NOT_EXIST *NON_EXISTING_COL* MISSING_ATTRIBUTES DELTA_CANNOT_RESOLVE_* DELTA_MISSING_*COLUMN *_UNRESOLVED_COLUMN*',
     snowflake: [904],
     synapse: [207, 1911, 4104],
     states: '42703 42S22',
     words: [
       'with name <column> cannot be resolved', `(column|field) <column> (of relation <table> |in \\w+ (list|clause) )?(cannot be resolved|is not defined|${ABSENT})`, 'No such struct field <column>( in <choices>)?', 'cannot resolve <column> (given|in \\w+ (clause|condition))',
       'invalid identifier <column>', 'Invalid column name <column>', 'multi-part identifier <column> could not be bound', '(Table <table> )?does not have a column (named|with name) <column>', 'Could not find key <column> in struct',
-      "(Unable to|Couldn't) find (the )?column <column>", 'column name does not exist in target table: <column>', 'Columns with names: <column> do not exist', 'partition.s. <column> cannot be found', '<column> is not a valid partition column', 'Partition column <column> not found', 'Unknown (column|field) <column>', 'Cannot resolve column name <column>', 'Cannot find (column|field) <column>', 'Column <column> referenced …(not found|does not exist)', 'Can\'t find (required partition )?column <column>', '<column> is not a partition column', 'column not found: <column>', 'Invalid (table alias or )?column reference <column>', 'column <column> (specified in USING clause|named in key|referenced in \\w+ key constraint) does not exist', 'Column <column> (is )?not present', 'Resolved attribute.s. (?<column>\\w{1,128})\\S* missing', 'Referenced update column <column>', 'Column name <column> does not exist',
+      "(Unable to|Couldn't) find (the )?column <column>", 'column name does not exist in target table: <column>', 'Columns with names: <column> do not exist', 'partition.s. <column> cannot be found', '<column> is not a valid partition column', 'Partition column <column> not found', 'Unknown (column|field) <column>', 'Cannot resolve column name <column>', 'Cannot find (column|field) <column>', 'Column <column> referenced …(not found|does not exist)', 'Can\'t find (required partition )?column <column>', '<column> is not a partition column', 'column not found: <column>', 'Columns? not found in table <table>: <column>', 'Invalid (table alias or )?column reference <column>', 'column <column> (specified in USING clause|named in key|referenced in \\w+ key constraint) does not exist', 'Column <column> (is )?not present', 'Resolved attribute.s. (?<column>\\w{1,128})\\S* missing', 'Referenced update column <column>', 'Column name <column> does not exist',
     ],
     summary: 'The column[ {column}] was not found[ in {table}].',
     reason: 'None of the tables in that part of the statement has a column of that name.',
@@ -58,7 +58,7 @@ export const MISSING: Rule[] = [
     synapse: [208, 1088, 3701, 4701, 4902],
     states: '42P01',
     words: [
-      `(table|view|relation|object) (with name )?<table> ${ABSENT}(?! because schema)`, '(Table|view) not found:? <table>', 'Invalid object name <table>', 'Cannot (find|drop) the (object|table) <table>', 'missing FROM-clause entry for table <table>', 'NoSuchTableException|UndefinedTable', 'Referenced table <table> not found',
+      `(?<!(constraint|trigger|policy) \\S{1,130} (of|for) )(table|view|relation|object) (with name )?<table> ${ABSENT}(?! because schema)`, '(Table|view) not found:? <table>', 'Invalid object name <table>', 'Cannot (find|drop) the (object|table) <table>', 'missing FROM-clause entry for table <table>', 'NoSuchTableException|UndefinedTable', "(Couldn't|Could not|Unable to) find table <table>", 'Referenced table <table> not found',
     ],
     broad: '42S02 *TABLE_NOT_FOUND*',
     hints: ['Object does not exist', 'EntityNotFoundException|Entity Not Found', 'Table not found'],
@@ -97,7 +97,7 @@ export const MISSING: Rule[] = [
     words: [
       'Path does not exist: <file>', "<file> doesn't exist, or is not a Delta", 'No files found that match the pattern <file>', `(stage|volume|bucket|external location) <name> ${ABSENT}`, `(file|directory|path|folder|location) <file> ${ABSENT}`, 'not accessible because (the )?(location|content of)', `File ${ABSENT}: <file>`,
       '(could not|Cannot) (open|stat) file <file>…(No such file|cannot find)', 'No such file or directory(: <file>)?', 'FileNotFoundException|NoSuchKey|NoSuchBucket|BlobNotFound|PathNotFound', 'specified (key|bucket|path|blob|container) does not exist',
-      'Input path does not exist', 'Container <name> in account …not found', 'specified filesystem does not exist', 'Content of directory …cannot be listed', '(?<![\\d.-])[(]404[)]', 'Missing cloud file system scheme', 'system cannot find the (file|path)', 'directory on path <file> cannot be listed', 'File <file> cannot be opened because it does not exist', 'HTTP (GET error|Error)…404',
+      'Input path does not exist', 'Container <name> in account …not found', 'specified filesystem does not exist', 'Content of directory …cannot be listed', '(?<![\\d.-])[(]404[)]', 'Missing cloud file system scheme', 'system cannot find the (file|path)', '<file> is a directory', 'directory on path <file> cannot be listed', 'File <file> cannot be opened because it does not exist', 'HTTP (GET error|Error)…404',
     ],
     broad: '42K03 *PATH_NOT_FOUND *FILE_NOT_* *VOLUME_NOT_FOUND *EXTERNAL_LOCATION_DOES_NOT_EXIST NO_PARENT_EXTERNAL_LOCATION*',
     hints: ['(file|path|directory|folder|blob).{0,200}(not found|does not exist)', 'no files', '\\b404\\b'],

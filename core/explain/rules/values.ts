@@ -1,16 +1,25 @@
+import { INEXACT_VALUE } from '../../errors/own-classes.ts';
 import type { Rule } from '../rule.ts';
 
 /** One value that cannot be converted, stored or computed. */
 // prettier-ignore
 export const VALUES: Rule[] = [
   {
+    cause: 'bad-value',
+    classes: INEXACT_VALUE,
+    words: [`${INEXACT_VALUE}\\] (?<value>[^]{0,300}?) does not fit the (?<type>[^\\n]{1,200}?) column (?<column>[^\\n]{1,200}?) exactly[.]`],
+    summary: 'The value[ {value}] does not fit the[ {type}] column[ {column}] exactly.',
+    reason: 'The value comes from a file, and no value is altered to make it fit.',
+    resolution: 'Give the column a type that holds it, or round or CAST it in the query.',
+  },
+  {
     cause: 'value-too-large',
     classes: 'DELTA_EXCEED_CHAR_VARCHAR_LIMIT EXCEED_LIMIT_LENGTH',
     snowflake: [100074, 100078],
-    synapse: [8152, 2628],
+    synapse: [8152, 2628, 4863],
     states: '22001',
     words: [
-      'Value <value> exceeds char/varchar', 'exceeds char/varchar type length(…(char_)?length[(]<column>)?', 'String <value> is too long', 'User character length limit …exceeded(?: by string <value>)?', 'would be truncated(…column of type <type>)?',
+      'Value <value> exceeds char/varchar', 'exceeds char/varchar type length(…(char_)?length[(]<column>([)] <= <length>)?)?', 'String <value> is too long', 'User character length limit …exceeded(?: by string <value>)?', 'would be truncated(…column of type <type>)?',
       'value too long for type (?<type>[a-z\\x20]{1,30}([(]\\d+[)])?)', 'invalid column length from the bcp client', 'Bulk load data conversion error .truncation', 'right truncation', 'Cannot truncate non-space characters', 'Max LOB size',
     ],
     summary: 'A text is too long for the column[ {column}][ ({type})].',
@@ -22,7 +31,7 @@ export const VALUES: Rule[] = [
     classes: `CAST_OVERFLOW CAST_OVERFLOW_IN_TABLE_INSERT DELTA_CAST_OVERFLOW_IN_TABLE_WRITE NUMERIC_VALUE_OUT_OF_RANGE NUMERIC_OUT_OF_SUPPORTED_RANGE ARITHMETIC_OVERFLOW
       BINARY_ARITHMETIC_OVERFLOW DATETIME_OVERFLOW DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION INVALID_NUMERIC_LITERAL_RANGE`,
     snowflake: [100039, 100046],
-    synapse: [220, 232, 244, 248, 8115],
+    synapse: [220, 232, 244, 248, 517, 535, 1007, 8115],
     words: [
       'value <value> of the type <from> cannot be cast to <type> due to an overflow', '<type> type column (or variable )?<column> due to an overflow', '(?<!\\S)(?<value>[-\\d.E]{1,80}) cannot be represented as <type>',
       '(Numeric )?value <value> is out of range( for type <type>)?', 'Number out of representable range(: type <type>…value <value>)?', 'with value <value> can.t be cast because the value is out of range( for the destination type <type>)?',
@@ -48,7 +57,7 @@ export const VALUES: Rule[] = [
     cause: 'bad-value',
     classes: `CANNOT_PARSE_TIMESTAMP CANNOT_PARSE_TIME DATETIME_FIELD_OUT_OF_BOUNDS INCONSISTENT_BEHAVIOR_CROSS_VERSION.PARSE_DATETIME_BY_NEW_PARSER`,
     snowflake: [100035, 100040, 100096, 100108],
-    synapse: [241, 242],
+    synapse: [241, 242, 295, 296, 289],
     states: '22007 22008',
     words: [
       'Text <value> could not be parsed', 'Fail to parse <value> in the new parser', '(Date|Timestamp|Time) <value> is not recognized', 'Can.t parse <value> as (date|time)', 'value <value> of the type <from> cannot be cast to "(DATE|TIMESTAMP)',
@@ -65,9 +74,9 @@ export const VALUES: Rule[] = [
     cause: 'bad-value',
     classes: 'CAST_INVALID_INPUT CONVERSION_INVALID_INPUT INVALID_CAST_ARGUMENT CANNOT_PARSE_DECIMAL INVALID_TYPED_LITERAL INVALID_VARIANT_CAST MALFORMED_RECORD_IN_PARSING.CANNOT_PARSE_STRING_AS_DATATYPE',
     snowflake: [100038, 100037, 100071],
-    synapse: [245, 8114, 8169, 4864],
+    synapse: [235, 245, 293, 8114, 8169, 4864],
     states: '22018 22P02',
-    broad: '22* CANNOT_PARSE_* *_CAST_FAILED',
+    broad: '22* CANNOT_PARSE_* *_CAST_FAILED DELTA_FAILED_CAST_* DELTA_INVALID_TIMESTAMP_FORMAT DELTA_INVALID_*INTERVAL* INVALID_LITERAL HIVE_INVALID_PARTITION_VALUE',
     hints: ['Conversion Error', '(cannot|could not|failed to|unable to) (parse|convert)', 'DataError'],
     words: [
       'value <value> of the type <from> cannot be cast to <type>', 'value <value> [(]…[)] cannot be converted to <type>', 'typed literal <type> is invalid: <value>', 'parse the value <value> of the field <column>',
@@ -100,16 +109,18 @@ export const VALUES: Rule[] = [
     resolution: 'Decide what such a row should give. a / nullif(b, 0) gives NULL.',
   },
   {
-    cause: 'bad-value',
+    cause: 'guard-failed',
     classes: 'USER_RAISED_EXCEPTION',
-    states: 'P0001',
+    synapse: [50000],
+    states: 'P0001 P0004',
     summary: 'A check in the statement stopped it[: {detail}].',
-    reason: 'A row reached a call such as raise_error or assert_true.',
+    reason: 'A row reached a call such as raise_error, assert_true, RAISE or THROW.',
     resolution: 'Find the condition of that call, and correct the rows that meet it.',
   },
   {
     cause: 'bad-value',
     classes: 'INVALID_ARRAY_INDEX INVALID_ARRAY_INDEX_IN_ELEMENT_AT INVALID_INDEX_OF_ZERO NULL_MAP_KEY INVALID_TIMEZONE MAP_KEY_DOES_NOT_EXIST',
+    synapse: [536, 537, 3623, 13609],
     words: ['The index <value> is out of bounds', 'Array subscript must be', 'Key not present in map: <value>', 'Unknown TimeZone <value>', 'time zone <value> not recognized'],
     broad: 'INVALID_FUNCTION_ARGUMENT INVALID_PARAMETER_VALUE',
     summary: 'A function was given a value that it cannot work with[: {detail}].',

@@ -17,8 +17,16 @@ import { dropLog, finishLog, settleWrite, Undecided, withVersion, type Versioned
 const keyOf = (table: TableName): string => foldName(tableLabel(table));
 
 const LOST_REPLY = ['outcome-unknown', 'warehouse-unavailable'] as const;
-/** An error that names no fault of the statement or its rows may have come after the commit, as when the cluster is lost. */
-const MAY_FOLLOW_COMMIT = [...LOST_REPLY, 'unknown', 'limit-exceeded', 'cancelled', 'auth-failed'] as const;
+/** An error that names no fault of the statement or its rows may have come after the commit, as when the cluster is lost. Delta's rarer classes all count as `invalid-query`. */
+const MAY_FOLLOW_COMMIT = [
+  ...LOST_REPLY,
+  'unknown',
+  'warehouse-fault',
+  'invalid-query',
+  'limit-exceeded',
+  'cancelled',
+  'auth-failed',
+] as const;
 
 const wroteNothing = (error: unknown): LoadbookError =>
   new LoadbookError({

@@ -73,6 +73,7 @@ export function jobSettings(options: readonly JobOption[], now: Instant): Partia
       {
         cause: 'invalid-option',
         subject: name,
+        meant: rule ? undefined : nearest,
         summary: rule ? `${name} cannot be ${value}.` : `${name} is not an option of a job.`,
         reason: rule
           ? `It takes ${rule.takes}.`

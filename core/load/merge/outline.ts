@@ -1,8 +1,8 @@
 import { counted } from '../../errors/words.ts';
 import type { Insert, Merge } from '../../sql/ast/index.ts';
-import { identifier, sql } from '../../sql/text.ts';
+import { identifier, sql, Sql } from '../../sql/text.ts';
 import { insertFills, type Sides } from '../plan/pairing.ts';
-import type { Outline, Plan, Stage } from '../plan/plan.ts';
+import type { Outline, Plan, Route, Stage } from '../plan/plan.ts';
 import { askCount } from '../work.ts';
 import { checkKeys, hasCleanKeys, lastRows } from './checks.ts';
 import { clausesOf, type Clause } from './clauses.ts';
@@ -34,6 +34,16 @@ export function outlineUpsert(sides: Sides, insert: Insert): Outline {
   return outline(sides, { ...matchingKey(sides, aliases.target, fills), aliases, clauses, lastWins: true });
 }
 
+function routesOf({ clauses, aliases, on }: MergeShape): Route[] {
+  return clauses.flatMap(({ when, action, condition = sql`TRUE`, fills }, index) => {
+    if (action === 'delete' || when === 'not-matched-by-source') return [];
+    const earlier = clauses.slice(0, index).filter((other) => other.when === when);
+    const tests = [...earlier.map((other) => sql`(${other.condition ?? sql`TRUE`}) IS NOT TRUE`), sql`(${condition})`];
+    const [matched, keeps] = [when === 'matched', action === 'update'];
+    return { fills, join: { alias: aliases.target, on, matched, keeps, condition: Sql.join(tests, ' AND ') } };
+  });
+}
+
 function outline(sides: Sides, shape: MergeShape): Outline {
   const filled = shape.clauses.flatMap(({ fills }) => fills);
   // A key lands in its column's type even when no clause writes it, so that it is compared as that type.
@@ -42,6 +52,7 @@ function outline(sides: Sides, shape: MergeShape): Outline {
   );
   return {
     fills: [...filled, ...compared],
+    routes: routesOf(shape),
     traces: shape.lastWins ? ['file', 'position', 'commitTime'] : ['file'],
     rereads: true,
     plan: (stage) => planMerge(sides, shape, stage),

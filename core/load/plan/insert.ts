@@ -16,6 +16,7 @@ export function outlineInsert(sides: Sides, insert: Insert, lineage: boolean): O
   const fills = insertFills(sides, insert);
   return {
     fills,
+    routes: [{ fills }],
     traces: lineage ? ['file'] : [],
     rereads: insert.replaceWhere !== undefined,
     plan: async (stage) => {
@@ -32,6 +33,7 @@ export function outlineCreate(sides: Sides, create: CreateTable): Outline {
   const fills = checked(sides, byName(sides));
   return {
     fills,
+    routes: [{ fills }],
     traces: [],
     rereads: false,
     plan: async (stage) => {

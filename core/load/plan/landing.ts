@@ -1,4 +1,4 @@
-import { LoadbookError } from '../../errors/error.ts';
+import { INEXACT_VALUE } from '../../errors/own-classes.ts';
 import type { Trace } from '../../local/relation.ts';
 import type { ScanRequest, Wanted } from '../../sources/source.ts';
 import { findByName } from '../../sql/names.ts';
@@ -68,21 +68,6 @@ export function planLanding(
   return { requests: new Map(requests), landed };
 }
 
-const INEXACT = /[^\n]{0,60} does not fit the [^\n]* column [^\n]* exactly\./;
-
-/** To the warehouse the check in `exactValue` is a user's own raise_error. Any other error comes back as it is. */
-export function asBadValue(error: unknown): unknown {
-  const summary = error instanceof LoadbookError && INEXACT.exec(error.explanation.summary)?.[0];
-  if (!summary) return error;
-  return new LoadbookError({
-    ...error.explanation,
-    cause: 'bad-value',
-    summary,
-    reason: 'The value comes from a file, and no value is altered to make it fit.',
-    resolution: 'Give the column a type that holds it, or round or CAST it in the query.',
-  });
-}
-
 /** The fill's value, behind a check where it is a file's and did not land in the target's type. */
 export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft: TargetDraft): Sql {
   const have = source.columns[fill.from ?? -1]?.type ?? fill.fieldType;
@@ -93,5 +78,5 @@ export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft
   if (origins.length === 0 && !(nested && mayRound)) return fill.value;
   const converted = sql`try_cast(${fill.value} AS ${typeSql(want)})`;
   const complaint = literal(` does not fit the ${typeName(want)} column ${fill.column} exactly.`);
-  return sql`CASE WHEN try_cast(${converted} AS ${typeSql(have)}) <=> ${fill.value} THEN ${converted} ELSE raise_error(concat(CAST(${fill.value} AS STRING), ${complaint})) END`;
+  return sql`CASE WHEN try_cast(${converted} AS ${typeSql(have)}) <=> ${fill.value} THEN ${converted} ELSE raise_error(concat(${literal(`[${INEXACT_VALUE}] `)}, CAST(${fill.value} AS STRING), ${complaint})) END`;
 }

@@ -140,6 +140,7 @@ export function byName(sides: Sides, except: readonly Identifier[] = []): Fill[]
     throw new LoadbookError({
       cause: 'column-not-found',
       subject: unknown.name,
+      meant: nearest,
       summary: `EXCEPT names ${unknown.name}, which is not a column.`,
       reason: `The source has ${listed(
         sides.source.map(({ name }) => name),
@@ -198,6 +199,7 @@ function listedColumns({ request, table, grows }: Sides, list: readonly Identifi
   throw new LoadbookError({
     cause: 'column-not-found',
     subject: unknown.name,
+    meant: nearest,
     summary: `${tableLabel(request.target)} has no column ${unknown.name}.`,
     reason: `Its columns are ${listed(names, 12)}.`,
     resolution: nearest ? `Did you mean ${nearest}?` : 'Correct the name, or add the column with ALTER TABLE.',

@@ -9,10 +9,18 @@ import type { Ask } from '../work.ts';
 import type { Fill } from './pairing.ts';
 import type { TargetDraft } from './target.ts';
 
+/** One way for a source row to reach the target: an INSERT, or a clause of a MERGE. */
+export interface Route {
+  fills: Fill[];
+  /** Which rows take it, if not all. `alias` is the target's, and `keeps` says that columns without a fill keep their values. */
+  join?: { alias: string; on: Sql; matched: boolean; condition: Sql; keeps: boolean };
+}
+
 /** A write with its columns paired, before any row is read. */
 export interface Outline {
   /** Every value that goes to, or is compared with, a column of the target. */
   fills: Fill[];
+  routes: Route[];
   traces: Trace[];
   /** It reads its source more than once. */
   rereads: boolean;

@@ -1,7 +1,7 @@
 import { duckType } from '../../local/spelling.ts';
 import { BOOLEAN, isNested, isNumeric, isTimestamp, STRING, TIMESTAMP, VOID, type DataType } from '../../sql/types.ts';
 import type { ReadOptions } from '../options.ts';
-import type { Conversion, Decoder } from '../reader.ts';
+import type { Advice, Conversion, Decoder } from '../reader.ts';
 import { toMoment } from './moment-sql.ts';
 import { datePattern, Moments, type DateOrder, type DatePattern } from './moments.ts';
 import { spellingOf, toNumber } from './number-sql.ts';
@@ -118,23 +118,32 @@ export class TextColumn implements Decoder {
     return declared.kind === 'date' && this.moments.pastMidnight ? TIMESTAMP : declared;
   }
 
-  advice(text: string, type: DataType): string | undefined {
+  advice(text: string, type: DataType): Advice | undefined {
     const value = trimPadding(text);
     if (isNumeric(type) && !this.numbers.mark && /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(value))
-      return `${value} is a different number with each decimal mark. Set decimalSeparator to '.' or ','.`;
-    if (isNested(type)) return 'Read the column as STRING, and parse it with from_json or split.';
+      return choice(`${value} is a different number with each decimal mark.`, 'decimalSeparator', ['.', ',']);
+    if (isNested(type)) return { resolution: 'Read the column as STRING, and parse it with from_json or split.' };
     if (type.kind !== 'date' && !isTimestamp(type)) return undefined;
     const option = type.kind === 'date' ? 'dateFormat' : 'timestampFormat';
     const [, mark, year, time] = /^\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b( \d\d?:\d\d(?::\d\d)?)?/.exec(value) ?? [];
     if (!mark || !year) {
       const isMoment = new TextColumn(conventionsOf({})).moments.learn(value);
-      return isMoment ? undefined : `If it is a date, give its pattern in ${option}. Otherwise correct the file.`;
+      return isMoment
+        ? undefined
+        : { resolution: `If it is a date, give its pattern in ${option}. Otherwise correct the file.` };
     }
     if (this.moments.order && year.length === 4) return undefined;
     const rest = mark + 'y'.repeat(year.length) + (time ? ' H:mm:ss'.slice(0, time.length > 6 ? 8 : 5) : '');
-    return `It can be read more than one way. Set ${time ? 'timestampFormat' : 'dateFormat'} to 'd${mark}M${rest}' or 'M${mark}d${rest}'${time ? ', or dateFormat to its date part' : ''}.`;
+    const patterns = [`d${mark}M${rest}`, `M${mark}d${rest}`];
+    const [name, otherwise] = time ? ['timestampFormat', ', or dateFormat to its date part'] : ['dateFormat', ''];
+    return choice('It can be read more than one way.', name, patterns, otherwise);
   }
 }
+
+const choice = (why: string, name: string, values: readonly string[], otherwise = ''): Advice => ({
+  resolution: `${why} Set ${name} to ${values.map((value) => `'${value}'`).join(' or ')}${otherwise}.`,
+  settings: values.map((value) => ({ name, value })),
+});
 
 function conventionsOf(options: ReadOptions, sep?: string): Conventions {
   const patterns = [options.dateFormat, options.timestampFormat].filter((one) => one !== undefined).map(datePattern);

@@ -2,7 +2,7 @@ import { findByName, foldName } from '../../sql/names.ts';
 import { STRING, VOID, arrayOf, isNested, structOf, type DataType } from '../../sql/types.ts';
 import { widenType } from '../convert/widen.ts';
 import type { ReadOptions } from '../options.ts';
-import type { Conversion, Decoder } from '../reader.ts';
+import type { Advice, Conversion, Decoder } from '../reader.ts';
 import { LeafDecoder } from './leaves.ts';
 import { Nested, type PartConverter } from './nested.ts';
 import { withoutMarks, type Marks, type Parsed } from './numbers.ts';
@@ -106,9 +106,12 @@ export class JsonDecoder implements Decoder {
     return `CASE WHEN starts_with(${raw}, '{') OR starts_with(${raw}, '[') THEN json_structure(${raw})::VARCHAR ELSE ${this.leafDecoder().shape(raw)} END`;
   }
 
-  advice(text: string, type: DataType): string | undefined {
+  advice(text: string, type: DataType): Advice | undefined {
     if (!isNested(type)) return this.leafDecoder().advice(text, type);
-    return 'A key or a value in it has no place in that type. Turn on mergeSchema, or keep the column as JSON text by giving it the type STRING in schemaHints.';
+    return {
+      resolution:
+        'A key or a value in it has no place in that type. Turn on mergeSchema, or keep the column as JSON text by giving it the type STRING in schemaHints.',
+    };
   }
 
   convert(raw: string, type: DataType, declared: boolean): Conversion {

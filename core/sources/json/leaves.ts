@@ -4,7 +4,7 @@ import { textDecoders, toText, type TextColumn } from '../convert/text.ts';
 import { absentOf } from '../convert/typed.ts';
 import { commonType } from '../convert/widen.ts';
 import type { ReadOptions } from '../options.ts';
-import type { Conversion, Decoder } from '../reader.ts';
+import type { Advice, Conversion, Decoder } from '../reader.ts';
 import { Marks, type Parsed } from './numbers.ts';
 
 const isTemporal = (type: DataType): boolean => type.kind === 'date' || isTimestamp(type);
@@ -59,7 +59,7 @@ export class LeafDecoder implements Decoder {
     return seen.map((decoder) => decoder.needs(declared)).reduce(commonType, declared);
   }
 
-  advice(text: string, type: DataType): string | undefined {
+  advice(text: string, type: DataType): Advice | undefined {
     return this.quoted.type.kind === 'void' ? undefined : this.quoted.advice(text, type);
   }
 

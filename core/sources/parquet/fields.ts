@@ -24,8 +24,9 @@ function nanosecondDecoder({ name, native, type }: StoredColumn): Decoder {
       const whole = `CAST(${micros} AS ${native}) IS NOT DISTINCT FROM ${raw}`;
       return { exact: `CASE WHEN ${whole} THEN ${inner.convert(micros, target, declared).exact} END` };
     },
-    advice: () =>
-      `A timestamp holds microseconds. To keep nanoseconds, read the column as text: schemaHints => '${name} STRING'.`,
+    advice: () => ({
+      resolution: `A timestamp holds microseconds. To keep nanoseconds, read the column as text: schemaHints => '${name} STRING'.`,
+    }),
   };
 }
 

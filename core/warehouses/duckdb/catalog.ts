@@ -134,6 +134,7 @@ export class Catalog {
         summary: `The table or view ${spell(name.table)} was not found.`,
         reason: `The schema ${schema} has ${neighbours.length > 0 ? 'no table or view of that name' : 'no tables'}.`,
         resolution: nearest ? `Did you mean ${spell(nearest)}?` : advice,
+        meant: nearest,
         subject: name.table,
       },
       span,

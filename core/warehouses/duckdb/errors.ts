@@ -1,4 +1,6 @@
 import { LoadbookError } from '../../errors/error.ts';
+import { isOwnClass } from '../../errors/own-classes.ts';
+import { codesOf } from '../../explain/codes.ts';
 import { explainMessage } from '../../explain/explain.ts';
 import { NativeError } from '../../local/engine.ts';
 import { raisedError } from './translator/raise.ts';
@@ -7,8 +9,8 @@ import { raisedError } from './translator/raise.ts';
 export function explainNative(error: unknown): unknown {
   if (!(error instanceof NativeError)) return error;
   const options = { cause: error };
-  return (
-    raisedError(error.message, options) ??
-    new LoadbookError(explainMessage(error.message, { vendor: 'duckdb', generated: true }), undefined, options)
-  );
+  const raised = raisedError(error.message, options);
+  if (raised && !codesOf(raised.message, 'duckdb').classes.some(isOwnClass)) return raised;
+  const explanation = explainMessage((raised ?? error).message, { vendor: 'duckdb', generated: true });
+  return new LoadbookError(explanation, raised?.span, options);
 }

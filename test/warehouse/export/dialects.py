@@ -32,14 +32,26 @@ def spell(value):
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def connect(database):
+    schema = database and "PUBLIC"
+    return snowflake.connector.connect(
+        database=database, schema=schema, session_parameters={"CLIENT_TELEMETRY_ENABLED": False}
+    )
+
+
+def fail(request):
+    """The message of a statement that must fail."""
+    with fakesnow.patch():
+        try:
+            connect(request["database"]).cursor().execute(request["statement"])
+        except snowflake.connector.Error as error:
+            return str(error)
+
+
 def run(request):
     os.chdir(request["folder"])
     with fakesnow.patch():
-        connection = snowflake.connector.connect(
-            database="TEST",
-            schema="PUBLIC",
-            session_parameters={"CLIENT_TELEMETRY_ENABLED": False}
-        )
+        connection = connect("TEST")
         cursor = connection.cursor()
         for database in request["databases"]:
             cursor.execute(f"CREATE DATABASE {database}")
@@ -53,4 +65,4 @@ def run(request):
         return [table(name) for name in request["tables"]]
 
 
-serve(parse, run)
+serve(parse, fail, run)

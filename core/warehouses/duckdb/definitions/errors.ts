@@ -37,6 +37,7 @@ export function requireColumn<T extends Column>(
       summary: `The column ${spell(name)} was not found.`,
       reason: names.length > 0 ? `The columns are ${names.slice(0, 30).join(', ')}.` : 'The table has no columns yet.',
       resolution: nearest ? `Did you mean ${spell(nearest)}?` : 'Check the name with DESCRIBE.',
+      meant: nearest,
       subject: name,
     },
     span,

@@ -22,6 +22,7 @@ export function fieldIndex(fields: readonly Column[], name: string, span: Span):
       summary: `The struct has no field named ${name}.`,
       reason: `Its fields are ${names.join(', ')}.`,
       resolution: nearest ? `Did you mean ${nearest}?` : 'Use one of those names.',
+      meant: nearest,
       subject: name,
     },
     span,

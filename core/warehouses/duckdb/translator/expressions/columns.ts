@@ -71,6 +71,7 @@ export function columnNotFound(parts: readonly string[], fields: readonly Field[
       resolution: nearest
         ? `Did you mean ${spelt([...(qualifier ?? []), nearest])}?`
         : 'Check the spelling. Text goes in single quotes, and a name with spaces in backticks.',
+      meant: nearest,
       subject: parts.at(-1),
     },
     span,

@@ -34,6 +34,7 @@ function notFound(name: string, span: Span): LoadbookError {
       resolution: nearest
         ? `Did you mean ${nearest}?`
         : "Check the spelling. DuckDB's own functions run in a %duckdb cell.",
+      meant: nearest,
       subject: name,
     },
     span,
