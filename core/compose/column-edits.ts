@@ -4,6 +4,8 @@ import { codeTokens } from '../sql/tokens.ts';
 import { children, findAll, type AnyNode } from '../sql/walk.ts';
 import { indent, spellName, spellText, splice, statementsOf } from './spelling.ts';
 
+const LINE_LENGTH = 100;
+
 /** `mask` hides each letter and digit. `hash` hides the value but still lets equal values be joined. */
 export type ColumnEdit =
   | { do: 'rename'; to: string }
@@ -12,24 +14,35 @@ export type ColumnEdit =
   | { do: 'trim' | 'mask' | 'hash' | 'drop' };
 
 /**
- * Changes one column of the result of a cell's last query or view, and leaves its rows and other columns as they are.
+ * Changes one of the columns, `names`, of a cell's last query or view, and leaves its rows and other columns as they are.
  * Undefined if the cell ends in no such statement, or would be left with no columns.
  */
-export function editColumn(text: string, column: string, edit: ColumnEdit): string | undefined {
+export function editColumn(text: string, names: readonly string[], at: number, edit: ColumnEdit): string | undefined {
+  const column = names[at]!;
+  // Names that repeat cannot be spelt out, and the changed column then comes before them.
+  const before = names.slice(0, at).filter((name) => names.filter((other) => sameName(other, name)).length === 1);
   const statement = statementsOf(text)?.at(-1);
   const query = statement?.kind === 'create-view' && statement.columns.length === 0 ? statement.query : statement;
   if (query?.kind !== 'query') return undefined;
   const select = query.body;
-  if (select.kind !== 'select') return editOutside(text, query, column, edit);
+  if (select.kind !== 'select') return editOutside(text, query, before, column, edit);
 
   const item = select.items.find((candidate) => sameName(outputName(candidate) ?? '', column));
   if (item && edit.do === 'drop' && select.items.length === 1) return undefined;
-  if (!canEditInside(query, select, column, item)) return editOutside(text, query, column, edit);
+  if (!canEditInside(query, select, column, item)) return editOutside(text, query, before, column, edit);
   if (item) return editItem(text, select, item, column, edit);
   const star = select.items.find((candidate) => candidate.kind === 'star');
   const isWritten = star && text.slice(star.span.start, star.span.end).includes('*');
   const isFromStar = isWritten && select.items.every((other) => other === star || outputName(other) !== undefined);
-  return isFromStar ? editStar(text, star, column, edit) : editOutside(text, query, column, edit);
+  return isFromStar
+    ? editStar(
+        text,
+        star,
+        before.filter((name) => !select.items.some((other) => sameName(outputName(other) ?? '', name))),
+        column,
+        edit,
+      )
+    : editOutside(text, query, before, column, edit);
 }
 
 function outputName(item: Expression): string | undefined {
@@ -94,25 +107,45 @@ function dropItem(text: string, items: readonly Expression[], item: Expression):
   return text.slice(0, start) + (between.trim() === '' ? '' : between) + rest;
 }
 
-/** The star stays, so that columns that appear later still come through. The edited column moves behind it. */
-function editStar(text: string, star: Star, column: string, edit: ColumnEdit): string {
-  const name = spellName(column);
-  const added = edit.do === 'drop' ? '' : `,\n  ${editedItem(name, column, edit)}`;
-  const end = star.except.at(-1)?.span.end;
-  const withItem = splice(
-    text,
-    { start: star.span.end, end: star.span.end },
-    end === undefined ? ` EXCEPT (${name})${added}` : added,
-  );
-  return end === undefined ? withItem : splice(withItem, { start: end, end }, `, ${name}`);
+/** Names with commas between them, on as many lines as they need. */
+const nameList = (names: readonly string[]): string =>
+  names.join(', ').length <= LINE_LENGTH ? names.join(', ') : names.join(',\n  ');
+
+/**
+ * A star's text with one of its columns changed. The star stays, so that columns that appear later still come through.
+ * Those `before` the changed one are spelt out, so that every column keeps its place.
+ */
+function editedStar(
+  star: string,
+  qualifier: string,
+  before: readonly string[],
+  column: string,
+  edit: ColumnEdit,
+): string {
+  const leading = edit.do === 'drop' ? [] : before.map(spellName);
+  const left = nameList([...leading, spellName(column)]);
+  const rest = star.endsWith(')') ? `${star.slice(0, -1)}, ${left})` : `${star} EXCEPT (${left})`;
+  if (edit.do === 'drop') return rest;
+  const items = [
+    nameList(leading.map((name) => qualifier + name)),
+    editedItem(qualifier + spellName(column), column, edit),
+    rest,
+  ];
+  return items.filter(Boolean).join(',\n  ');
 }
 
-function editOutside(text: string, { span }: Query, column: string, edit: ColumnEdit): string {
-  const name = spellName(column);
-  const added = edit.do === 'drop' ? '' : `, ${editedItem(name, column, edit)}`;
-  return splice(
-    text,
-    span,
-    `SELECT * EXCEPT (${name})${added}\nFROM (\n${indent(text.slice(span.start, span.end))}\n)`,
-  );
+function editStar(text: string, { span }: Star, before: readonly string[], column: string, edit: ColumnEdit): string {
+  const star = text.slice(span.start, span.end);
+  return splice(text, span, editedStar(star, star.slice(0, star.indexOf('*')), before, column, edit));
+}
+
+function editOutside(
+  text: string,
+  { span }: Query,
+  before: readonly string[],
+  column: string,
+  edit: ColumnEdit,
+): string {
+  const inner = indent(text.slice(span.start, span.end));
+  return splice(text, span, `SELECT ${editedStar('*', '', before, column, edit)}\nFROM (\n${inner}\n)`);
 }

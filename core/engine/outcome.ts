@@ -28,7 +28,7 @@ export interface Failure {
 
 export type Outcome = Success | Failure;
 
-export type { Progress } from '../load/work.ts';
+export type { Progress } from '../load/progress.ts';
 
 export interface RunOptions extends WorkOptions {
   /** The id that positions name. */

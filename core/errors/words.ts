@@ -11,3 +11,10 @@ export function listed(items: readonly string[], most = 5): string {
 /** At most `length` characters, with an ellipsis where some were cut. */
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+const roughly = (count: number): string =>
+  count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** Such as `1.2M of 5.93M rows`. */
+export const rowsDone = ({ done, total }: { done: number; total: number }): string =>
+  `${roughly(done)} of ${roughly(total)} rows`;

@@ -10,6 +10,7 @@ import type { Row } from './log/tables.ts';
 import { loadNotes } from './notes.ts';
 import { exactValue } from './plan/landing.ts';
 import type { Plan } from './plan/plan.ts';
+import { withRows } from './progress.ts';
 import type { FileReport, LoadReport } from './report.ts';
 import { hasLineage, stageWrite, type Setting, type Staged } from './stage.ts';
 import { askCount, askOn, controlOf } from './work.ts';
@@ -29,15 +30,17 @@ export interface Loaded {
 }
 
 export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
-  const { request, work, batch } = attempt;
+  const { request, batch } = attempt;
   const load = { ...attempt.load, committed_at: attempt.clock.tick(), lineage: hasLineage(attempt) };
   const reading = await batch.read();
   if (!reading) return commit(attempt, load);
 
+  const { onProgress } = attempt.work;
+  const work = { ...attempt.work, onProgress: onProgress && withRows(onProgress, () => reading.rowCount) };
   const guard = request.sources.filter(({ delivery }) => delivery.maxDeletedPercent !== undefined);
   const corrects = batch.loading.some(({ replaces }) => replaces);
   const staged = await stageWrite(
-    { ...attempt, inferred: batch.inferred },
+    { ...attempt, work, inferred: batch.inferred },
     reading,
     work.dryRun || !work.warehouse.capabilities.transactions || guard.length > 0 || corrects,
   );
@@ -60,7 +63,7 @@ export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
       for (const one of guard) checkDeletions(request, one, changes, before);
     }
     sides.notes.push(...reading.notes);
-    return await commit(attempt, { ...load, operation: plan.operation }, { ...staged, plan });
+    return await commit({ ...attempt, work }, { ...load, operation: plan.operation }, { ...staged, plan });
   } finally {
     await staged.source.release();
   }

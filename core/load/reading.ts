@@ -59,6 +59,12 @@ export class Reading {
     return this.parts.every(({ scan }) => scan.settled);
   }
 
+  /** Known once every scan has counted its rows. */
+  get rowCount(): number | undefined {
+    const counts = this.parts.flatMap(({ scan }) => scan.rowCount ?? []);
+    return counts.length === this.parts.length ? counts.reduce((sum, count) => sum + count, 0) : undefined;
+  }
+
   get notes(): string[] {
     return [...new Set(this.parts.flatMap(({ scan }) => scan.notes))];
   }

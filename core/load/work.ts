@@ -6,18 +6,13 @@ import type { Sql } from '../sql/text.ts';
 import type { Connection, Context, Warehouse } from '../warehouses/warehouse.ts';
 import { committerFor } from './commit/choose.ts';
 import type { Committer } from './commit/committer.ts';
-
-export interface Progress {
-  phase: 'waiting' | 'listing' | 'hashing' | 'reading' | 'checking' | 'uploading' | 'writing';
-  /** From 0 to 1, when it is known. */
-  fraction?: number;
-}
+import type { OnProgress, Progress } from './progress.ts';
 
 export interface WorkOptions {
   /** Later statements see the effects of earlier ones, and nothing is left behind. */
   dryRun?: boolean;
   signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: OnProgress;
 }
 
 /** Where work is done. */

@@ -9,4 +9,4 @@ export type RunEvent =
   | { type: 'progress'; progress: Progress }
   | { type: 'result'; head: ResultHead }
   | { type: 'rows'; count: number }
-  | { type: 'end'; more: boolean };
+  | { type: 'end'; more: boolean; /** The name of its rows, if the server has kept them. */ kept?: string };

@@ -21,29 +21,37 @@ async function headOf(success: Success): Promise<ResultHead> {
   return { ...head, columns: [], changes: load ? undefined : { inserted, updated, deleted } };
 }
 
+interface Sending {
+  limit: number;
+  maxBytes?: number;
+  /** Takes the rows that were sent, and gives them a name. */
+  keep?: (batches: RecordBatch[]) => string;
+}
+
 /** Sends a result and at most `limit` of its rows, a batch at a time, as fast as the page takes them. */
 export async function sendResult(
   success: Success,
-  limit: number,
   emit: Emit,
-  maxBytes = MAX_PAGE_BYTES,
+  { limit, maxBytes = MAX_PAGE_BYTES, keep }: Sending,
 ): Promise<void> {
   const head = await headOf(success);
   // Not waited for, so that the first rows travel with it. Events keep their order.
   void emit({ type: 'result', head });
   if (head.columns.length === 0) return;
   let [rows, size, more] = [0, 0, false];
+  const sent: RecordBatch[] = [];
   for await (const whole of success.batches) {
     if (whole.numRows === 0) continue;
     const count = size < maxBytes ? Math.min(whole.numRows, limit - rows) : 0;
     more = count < whole.numRows;
     if (count > 0) {
       const bytes = ipcBytes(whole);
+      if (keep) sent.push(whole.slice(0, count));
       rows += count;
       size += bytes.length;
       await emit({ type: 'rows', count }, bytes);
     }
     if (more) break;
   }
-  await emit({ type: 'end', more });
+  await emit({ type: 'end', more, kept: keep?.(sent) });
 }

@@ -1,4 +1,5 @@
 import { openSession, type Session } from '../engine/session.ts';
+import { KeptResults } from './kept-results.ts';
 import type { ServerOptions } from './options.ts';
 
 export interface WarehouseInfo {
@@ -12,6 +13,7 @@ export interface WarehouseInfo {
 /** One page's folder and warehouse, as a session on the engine. */
 export class Workspace {
   readonly options: ServerOptions;
+  readonly kept = new KeptResults();
   session: Session;
   /** Calls wait for this, so that none sent after a move lands in the place before it. */
   settled: Promise<unknown> = Promise.resolve();
@@ -39,8 +41,8 @@ export class Workspace {
     return moved;
   }
 
-  close(): Promise<void> {
-    return this.session.close();
+  async close(): Promise<void> {
+    await Promise.all([this.kept.close(), this.session.close()]);
   }
 
   private async move(folder: string, connection: string | null, reopen: boolean): Promise<void> {

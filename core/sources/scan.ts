@@ -40,6 +40,7 @@ class FileScan implements Scan {
   private inspected = false;
   private surveyed = false;
   private recoveries = 0;
+  rowCount: number | undefined;
   private counts: Promise<ReadonlyMap<string, number>> | undefined;
   private folder: string | undefined;
   private scratchFiles = 0;
@@ -149,7 +150,10 @@ class FileScan implements Scan {
   }
 
   private count(): Promise<ReadonlyMap<string, number>> {
-    return (this.counts ??= this.reading.count());
+    return (this.counts ??= this.reading.count().then((counts) => {
+      this.rowCount = [...counts.values()].reduce((sum, count) => sum + count, 0);
+      return counts;
+    }));
   }
 
   private async inspect(): Promise<void> {

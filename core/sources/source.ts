@@ -97,6 +97,8 @@ export interface Scan {
   readonly notes: readonly string[];
   /** Paths of the files that hold no rows. */
   readonly emptyFiles: readonly string[];
+  /** The records in all the files, once they have been counted. */
+  readonly rowCount?: number;
 
   relation(request: ScanRequest): Promise<Relation>;
   /** Reads every row, so that `relation` with this request cannot miss. Throws the located error for a bad row under FAILFAST. */

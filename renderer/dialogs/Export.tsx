@@ -4,7 +4,7 @@ import { LoadbookError, type Explanation } from '../../core/errors/error.ts';
 import { counted, listed } from '../../core/errors/words.ts';
 import type { ExportTarget } from '../../core/export/targets.ts';
 import { StaticCode } from '../editor/StaticCode.tsx';
-import { useSettled } from '../forms/edits.ts';
+import { useSettled } from '../ui/useSettled.ts';
 import { explain } from '../link/explain.ts';
 import { server } from '../link/server.ts';
 import { useAnswer } from '../link/useAnswer.ts';

@@ -18,7 +18,6 @@ function ExploreButton({ output }: { output: Output }) {
       small
       icon={ChartColumn}
       label="Explore the columns"
-      disabled={!output.query}
       onClick={() => goToExplorer(output.key)}
     />
   );
@@ -28,6 +27,6 @@ function ExploreButton({ output }: { output: Output }) {
 export const explorer: Feature = {
   Aside: Explorer,
   ResultTools: ExploreButton,
-  columnMenu: ({ key, columns, query }, at) => [[{ title: 'Explore', icon: ChartColumn, disabled: !query, run: () => goToExplorer(key, columns[at]!.name) }]],
+  columnMenu: ({ key, columns }, at) => [[{ title: 'Explore', icon: ChartColumn, run: () => goToExplorer(key, columns[at]!.name) }]],
   commands: [{ id: 'view.explorer', title: 'Explore the columns', icon: ChartColumn, cellKeys: ['E'], run: () => goToExplorer() }],
 };

@@ -6,14 +6,17 @@ import { cellFacts } from '../../core/notebook/facts.ts';
 import type { Cell } from '../../core/notebook/format.ts';
 import { dependants } from '../../core/notebook/graph.ts';
 import { findByName, sameName } from '../../core/sql/names.ts';
+import { server } from '../link/server.ts';
 import { changeCell, changeCells } from '../notebook/changes.ts';
 import { allCells, cellById, newCell } from '../notebook/document.ts';
 import { focusCell, indexOfCell } from '../notebook/selection.ts';
 import { runCells } from '../runs/queue.ts';
+import { takeSnapshot } from '../runs/snapshot.ts';
 import type { Output } from '../runs/state.ts';
 import { askText } from '../ui/askText.tsx';
 import { choicesOf } from '../ui/fields.tsx';
 import type { MenuGroups } from '../ui/Menu.tsx';
+import { notify } from '../ui/toasts.ts';
 import { cleanCellOf, cleanName } from './new-cells.ts';
 import { COMMON_TYPES, typedType } from './types.ts';
 import { formsOf, showsForm } from './views.ts';
@@ -46,11 +49,20 @@ function addCleanCell(cell: Cell, view: string): Cell {
   return clean;
 }
 
-async function apply(id: string, column: string, edit: ColumnEdit): Promise<void> {
+const namesOf = async ({ id }: Cell): Promise<string[]> =>
+  (await server.describe({ ...takeSnapshot(), id })).map(({ name }) => name);
+
+async function apply(id: string, shownNames: string[], column: string, edit: ColumnEdit): Promise<void> {
   const shown = cellById(id)!;
   const source = showsForm(shown) ? formsOf(shown).source : undefined;
   const cell = source ? (cleanCellOf(shown) ?? addCleanCell(shown, source.name)) : shown;
-  const text = editColumn(cell.text, column, edit);
+  const names = cell === shown ? shownNames : await namesOf(cell);
+  const at = names.findIndex((name) => sameName(name, column));
+  if (at < 0) {
+    focusCell(cell.id);
+    return notify(`${column} has already been renamed or dropped here.`);
+  }
+  const text = editColumn(cell.text, names, at, edit);
   if (text === undefined) return;
   changeCell(cell.id, { text });
   if (cell !== shown) focusCell(cell.id);
@@ -62,11 +74,14 @@ export function columnMenu({ position, columns }: Output, index: number): MenuGr
   const { name, type } = columns[index]!;
   const cell = cellById(position.source);
   const isLast = cell !== undefined && cellFacts(cell).statements.at(-1)?.span.start === position.start;
+  const names = columns.map((column) => column.name);
   const others = columns.toSpliced(index, 1);
   const disabled =
-    !isLast || findByName(others, name) !== undefined || editColumn(cell.text, name, { do: 'trim' }) === undefined;
+    !isLast ||
+    findByName(others, name) !== undefined ||
+    editColumn(cell.text, names, index, { do: 'trim' }) === undefined;
   const notText = disabled || type.kind !== 'string';
-  const edit = (change: ColumnEdit) => apply(position.source, name, change);
+  const edit = (change: ColumnEdit) => apply(position.source, names, name, change);
 
   async function rename() {
     const problem = (text: string) => (findByName(others, text) ? 'Another column has that name.' : undefined);

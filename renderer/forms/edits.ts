@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'react';
 import type { FileOptions } from '../../core/compose/source.ts';
 import { changeCell } from '../notebook/changes.ts';
 import { cellById, typeInCell } from '../notebook/document.ts';
@@ -8,9 +7,8 @@ import { useRuns } from '../runs/state.ts';
 import { usePreferences } from '../shell/preferences.ts';
 import { useWarehouse } from '../shell/warehouse.ts';
 import { attempt } from '../ui/toasts.ts';
+import { PAUSE_MS } from '../ui/useSettled.ts';
 import { formsOf } from './views.ts';
-
-const PAUSE_MS = 300;
 
 const timers = new Map<string, number>();
 
@@ -35,16 +33,6 @@ export function previewSoon(id: string): void {
     if (cell && formsOf(cell).source && !isShown) attempt(() => runCells([id]));
   };
   timers.set(id, window.setTimeout(preview, PAUSE_MS));
-}
-
-/** The text as it was when it last stood still, so that the engine is not asked on every key. */
-export function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
 }
 
 /** An option may be written in any letter case, and under any of its names. */

@@ -10,6 +10,7 @@ import { formatCount } from '../ui/format.ts';
 import { notify } from '../ui/toasts.ts';
 import { Page } from './page.ts';
 import { RowSource, type FetchPage } from './row-source.ts';
+import { setRowView, useRowView } from './views.ts';
 
 const PAGE_ROWS = 5000;
 /** A count that nobody asked for gives up after this long. */
@@ -21,13 +22,13 @@ function noteRereading(id: string): void {
 }
 
 /** Each page is a run of its own, and pages in no fixed order would repeat some rows and miss others. */
-function sortFor({ columns, unordered }: Output, view: RowView): RowView['sort'] | undefined {
+function sortFor({ columns, unordered, query }: Output, view: RowView): RowView['sort'] | undefined {
   const column = columns.findIndex(isComparable);
-  const drifts = unordered || !useWarehouse.getState().embedded;
+  const drifts = !query?.kept && (unordered || !useWarehouse.getState().embedded);
   return drifts && view.sort.length === 0 && column >= 0 ? [{ column, descending: false }] : undefined;
 }
 
-function sourceOf(output: Output, view: RowView, change: (view: RowView) => void): RowSource {
+function sourceOf(output: Output, view: RowView): RowSource {
   const { columns, page, query } = output;
   if (!query) return new RowSource(columns, page);
   const fetchPage: FetchPage = (offset, limit, signal) => {
@@ -38,7 +39,7 @@ function sourceOf(output: Output, view: RowView, change: (view: RowView) => void
       notify(
         `Sorted by ${columns[sort[0]!.column]!.name}, to show rows past the first ${formatCount(limit)} without gaps.`,
       );
-      change({ ...view, sort });
+      setRowView(output, { ...view, sort });
       signal.addEventListener('abort', () => fetched.fail(cancelled(signal)));
       return fetched;
     }
@@ -52,10 +53,8 @@ function sourceOf(output: Output, view: RowView, change: (view: RowView) => void
 
 /** A result as the grid sorts and filters it, and how many rows that is. */
 export function useViewedRows(output: Output, visible: boolean) {
-  const [changed, setChanged] = useState<{ output: Output; view: RowView }>();
-  const plain = useMemo(() => ({ names: output.columns.map(({ name }) => name), sort: [], filters: [] }), [output]);
-  const view: RowView = changed?.output === output ? changed.view : plain;
-  const source = useMemo(() => sourceOf(output, view, (next) => setChanged({ output, view: next })), [output, view]);
+  const view = useRowView(output);
+  const source = useMemo(() => sourceOf(output, view), [output, view]);
   useEffect(() => () => source.close(), [source]);
   const { first } = source;
   useSyncExternalStore(first.subscribe, () => `${first.rows} ${first.state}`);
@@ -90,7 +89,7 @@ export function useViewedRows(output: Output, visible: boolean) {
     counting: shouldCount && counting.pending,
     countError: asked ? counting.error : undefined,
     count: () => setAskedOf(view.filters),
-    change: (change: Partial<RowView>) => setChanged({ output, view: { ...view, ...change } }),
+    change: (change: Partial<RowView>) => setRowView(output, { ...view, ...change }),
   };
 }
 

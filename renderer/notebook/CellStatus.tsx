@@ -1,13 +1,12 @@
 import { Check, CircleAlert, Clock, History, LoaderCircle } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { Progress } from '../../core/engine/outcome.ts';
+import { rowsDone } from '../../core/errors/words.ts';
 import type { Mark } from '../runs/marks.ts';
 import type { Activity, CellRun, RunMode } from '../runs/state.ts';
 import { formatDuration } from '../ui/format.ts';
 
 const TICK_MS = 500;
-/** Before this, the pace says little about the time left. */
-const ESTIMATE_AFTER_MS = 1000;
 
 const PHASES: Record<Progress['phase'], string> = {
   waiting: 'Waiting for the warehouse',
@@ -62,12 +61,11 @@ function Running({ since, progress }: Activity) {
     return () => clearInterval(timer);
   }, []);
   const fraction = progress?.fraction || undefined;
-  const spent = now - (progress?.since ?? now);
-  const left = fraction && spent > ESTIMATE_AFTER_MS ? (spent * (1 - fraction)) / fraction : undefined;
+  const { rows, msLeft: left } = progress ?? {};
   const parts = [
     `${progress ? PHASES[progress.phase] : 'Running'}${fraction ? ` ${Math.floor(fraction * 100)}%` : ''}`,
-    formatDuration(now - since),
-    left !== undefined && `about ${formatDuration(Math.max(left, 1000))} left`,
+    rows && rowsDone(rows),
+    left === undefined ? formatDuration(now - since) : `about ${formatDuration(Math.max(left, 1000))} left`,
   ];
   return (
     <span className="status accent">

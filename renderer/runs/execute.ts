@@ -1,23 +1,13 @@
 import type { Progress } from '../../core/engine/outcome.ts';
 import { LoadbookError, type Explanation } from '../../core/errors/error.ts';
-import type { ResultHead, RunEvent } from '../../core/server/protocol.ts';
+import type { RunEvent } from '../../core/server/protocol.ts';
 import { setProblem } from '../editor/problems.ts';
-import { Page } from '../grid/page.ts';
 import { explain } from '../link/explain.ts';
 import { server } from '../link/server.ts';
 import { cellById } from '../notebook/document.ts';
-import { noteWrites, wrote } from './effects.ts';
-import { narrowed } from './snapshot.ts';
-import { updateRun, useRuns, type Output, type RunMode, type Shown, type Snapshot } from './state.ts';
-
-let lastKey = 0;
-
-export function outputOf(head: ResultHead, snapshot: Snapshot): Output {
-  const { source: id } = head.position;
-  const isQuery = head.columns.length > 0 && (head.kind === 'query' || head.kind === 'create-view');
-  const query = isQuery ? { ...narrowed(snapshot, id, head.position), id } : undefined;
-  return { ...head, key: ++lastKey, page: new Page(), query };
-}
+import { noteWrites } from './effects.ts';
+import { Gathering } from './outputs.ts';
+import { updateRun, useRuns, type RunMode, type Shown, type Snapshot } from './state.ts';
 
 export interface RunRequest {
   /** Several only in a dry run, whose cells share one transaction. */
@@ -33,39 +23,34 @@ export interface RunRequest {
 export async function execute({ ids, mode, snapshot, signal, hurried }: RunRequest): Promise<boolean> {
   const started = performance.now();
   const shown = new Map<string, Shown>();
-  let latest: Output | undefined;
-  let rehearsed = false;
+  const gathering = new Gathering(snapshot, mode);
+  const latest = () => gathering.outputs.at(-1);
 
-  function show(id: string, change: (before: Shown) => Partial<Shown>): void {
+  function show(id: string, change: Partial<Shown>): void {
     const before = shown.get(id) ?? { mode, snapshot, outputs: [] };
-    shown.set(id, { ...before, ...change(before) });
+    shown.set(id, { ...before, ...change });
     updateRun(id, { shown: shown.get(id) });
   }
 
   function onEvent(event: RunEvent, bytes?: Uint8Array): void {
     if (event.type === 'progress') return showProgress(ids, event.progress);
-    if (event.type === 'result') {
-      const output = (latest = outputOf(event.head, snapshot));
-      // Rows that saw a rehearsed write are gone with it, and cannot be read again.
-      rehearsed ||= mode === 'dry-run' && wrote(output);
-      if (rehearsed) output.query = undefined;
-      show(output.position.source, ({ outputs }) => ({ outputs: [...outputs, output] }));
-    }
-    latest?.page.take(event, bytes);
+    if (!gathering.take(event, bytes)) return;
+    const id = latest()!.position.source;
+    show(id, { outputs: gathering.outputs.filter(({ position }) => position.source === id) });
   }
 
   for (const id of ids) updateRun(id, { activity: { state: 'running', mode, since: started } });
   const { failure } = await server
     .run({ ...snapshot, only: ids, dryRun: mode === 'dry-run', hurried }, { signal, onEvent })
-    .catch((error: unknown) => ({ failure: { cell: latest?.position.source ?? ids[0]!, error: explain(error) } }));
+    .catch((error: unknown) => ({ failure: { cell: latest()?.position.source ?? ids[0]!, error: explain(error) } }));
 
   const elapsedMs = performance.now() - started;
   if (failure) {
-    latest?.page.fail(new LoadbookError(failure.error));
-    show(failure.cell, () => ({ error: failure.error }));
+    latest()?.page.fail(new LoadbookError(failure.error));
+    show(failure.cell, { error: failure.error });
     underline(failure.error, snapshot);
   }
-  for (const id of failure ? shown.keys() : ids) show(id, () => ({ elapsedMs }));
+  for (const id of failure ? shown.keys() : ids) show(id, { elapsedMs });
   if (mode !== 'dry-run') for (const [id, result] of shown) noteWrites(id, result);
   return !failure;
 }
@@ -73,8 +58,7 @@ export async function execute({ ids, mode, snapshot, signal, hurried }: RunReque
 function showProgress(ids: readonly string[], progress: Progress): void {
   for (const id of ids) {
     const activity = useRuns.getState()[id]?.activity;
-    const since = activity?.progress?.phase === progress.phase ? activity.progress.since : performance.now();
-    if (activity) updateRun(id, { activity: { ...activity, progress: { ...progress, since } } });
+    if (activity) updateRun(id, { activity: { ...activity, progress } });
   }
 }
 

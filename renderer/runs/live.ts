@@ -13,9 +13,9 @@ import { cellById, useDocument } from '../notebook/document.ts';
 import { parsedStatements } from '../notebook/statements.ts';
 import { usePreferences } from '../shell/preferences.ts';
 import { useWarehouse } from '../shell/warehouse.ts';
-import { outputOf } from './execute.ts';
+import { Gathering } from './outputs.ts';
 import { narrowed, takeSnapshot } from './snapshot.ts';
-import { updateRun, useRuns, type Output } from './state.ts';
+import { updateRun, useRuns } from './state.ts';
 
 const PAUSE_MS = 350;
 /** A query that takes longer waits to be asked for. */
@@ -93,13 +93,12 @@ async function sourceProblem(cell: Cell, signal: AbortSignal): Promise<Explanati
 /** Its rows replace the old ones only when it has worked, so a half-typed query leaves them in view. */
 async function preview({ id }: Cell, signal: AbortSignal): Promise<Explanation | undefined> {
   const [snapshot, started] = [takeSnapshot(), performance.now()];
-  const outputs: Output[] = [];
-  function onEvent(event: RunEvent, bytes?: Uint8Array) {
-    if (event.type === 'result') outputs.push(outputOf(event.head, snapshot));
-    outputs.at(-1)?.page.take(event, bytes);
-  }
+  const gathering = new Gathering(snapshot, 'live');
+  const onEvent = (event: RunEvent, bytes?: Uint8Array) => gathering.take(event, bytes);
   const { failure } = await server.run({ ...snapshot, only: [id], dryRun: false }, { signal, onEvent });
   if (!failure && !signal.aborted)
-    updateRun(id, { shown: { mode: 'live', snapshot, outputs, elapsedMs: performance.now() - started } });
+    updateRun(id, {
+      shown: { mode: 'live', snapshot, outputs: gathering.outputs, elapsedMs: performance.now() - started },
+    });
   return failure?.error;
 }

@@ -16,8 +16,10 @@ export interface Snapshot {
 export interface Output extends ResultHead {
   key: number;
   page: Page;
-  /** Gives its rows again, to sort, count or profile. Absent unless it is a query or a view. */
+  /** Gives its rows again, to sort, count or profile. Absent if they can be neither read again nor all kept. */
   query?: CellQuery;
+  /** In that case, gives the first rows, which were kept. */
+  shownRows?: CellQuery;
 }
 
 /** `live` is a preview made while typing. */
@@ -27,7 +29,7 @@ export interface Activity {
   state: 'queued' | 'running';
   mode: RunMode;
   since: number;
-  progress?: Progress & { /** When this phase began. */ since: number };
+  progress?: Progress;
 }
 
 export interface Shown {

@@ -1,27 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { electronRuntime } from '../../core/cli/workbench/desktop.ts';
-import { ROOT, serve } from '../server/serve.ts';
+import { serve } from '../server/serve.ts';
 import { project } from '../support/project.ts';
+import { CLI, loadbook } from './command-line.ts';
 import { eventually, notebook, visit } from './workbench.ts';
-
-const CLI = path.join(ROOT, 'dist', 'cli.js');
-
-async function loadbook(files, ...args) {
-  const scratch = project(files);
-  const env = { ...process.env, LOADBOOK_HOME: scratch.at('.home') };
-  const child = spawn(process.execPath, [CLI, ...args, '--no-open'], { cwd: scratch.folder, env });
-  const exited = once(child, 'exit');
-  onTestFinished(async () => {
-    child.kill();
-    await exited;
-  });
-  const url = String((await once(child.stdout, 'data'))[0]).trim();
-  return { ...scratch, child, exited, url, ...(await visit(url)) };
-}
 
 test('--sample opens a copy, and the address bar keeps no token', async () => {
   const { page, at, url, child, exited } = await loadbook({}, 'open', '--sample');
@@ -48,9 +33,9 @@ test('--db and --param reach the notebook', async () => {
 });
 
 test.runIf(process.platform === 'linux')('an engine that dies is restarted, and the page keeps its work', async () => {
-  const { page, child, retype, run, rows } = await loadbook({ 'a.sql': notebook('SELECT 1') }, 'a.sql');
+  const { page, killEngine, retype, run, rows } = await loadbook({ 'a.sql': notebook('SELECT 1') }, 'a.sql');
   await retype(0, 'SELECT 2');
-  process.kill(Number(fs.readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8')), 'SIGKILL');
+  killEngine();
   await page.getByText('The engine has restarted').waitFor();
   await run(0);
   await eventually(() => rows(0)).toEqual([['2']]);

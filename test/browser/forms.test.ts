@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { project } from '../support/project.ts';
-import { drop, field, MESSY, tab } from './forms.ts';
+import { drop, field, MESSY, tab, textOf } from './forms.ts';
 import { eventually, notebook, workbench } from './workbench.ts';
-
-const textOf = (rows) => rows.join(' ');
 
 test('a messy folder that is dropped on the page becomes a correct, repeatable merge, with no SQL typed', async () => {
   const elsewhere = project(MESSY);

@@ -19,3 +19,4 @@ export async function drop(page, ...files: string[]) {
 
 export const tab = (within, name) => within.getByRole('tab', { name });
 export const field = (within, name) => within.getByLabel(name, { exact: true });
+export const textOf = (rows) => rows.join(' ');

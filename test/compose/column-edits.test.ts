@@ -12,7 +12,7 @@ test.each<[string, ColumnEdit, string | undefined]>([
     TRIM,
     'CREATE TEMP VIEW v AS SELECT trim(x || y) AS a FROM t WHERE a;',
   ],
-  ['SELECT * FROM t', TRIM, 'SELECT * EXCEPT (a),\n  trim(a) AS a FROM t'],
+  ['SELECT * FROM t', TRIM, 'SELECT trim(a) AS a,\n  * EXCEPT (a) FROM t'],
   ['SELECT * EXCEPT (b), 1 AS c FROM t', DROP, 'SELECT * EXCEPT (b, a), 1 AS c FROM t'],
   ['SELECT\n  a,\n  b\nFROM t', DROP, 'SELECT\n  b\nFROM t'],
   ['SELECT\n  b,\n  a\nFROM t', DROP, 'SELECT\n  b\nFROM t'],
@@ -20,7 +20,7 @@ test.each<[string, ColumnEdit, string | undefined]>([
   ['SELECT DISTINCT a, b FROM t', DROP, 'SELECT * EXCEPT (a)\nFROM (\n  SELECT DISTINCT a, b FROM t\n)'],
   ['SELECT a FROM t', DROP, undefined],
   ['INSERT INTO t SELECT a', TRIM, undefined],
-])('%j after %j', (text, edit, expected) => expect(editColumn(text, 'a', edit)).toBe(expected));
+])('%j after %j', (text, edit, expected) => expect(editColumn(text, ['a', 'b'], 0, edit)).toBe(expected));
 
 test.each<[ColumnEdit, unknown]>([
   [{ do: 'cast', type: 'INT' }, '3042025'],
@@ -30,8 +30,10 @@ test.each<[ColumnEdit, unknown]>([
   [{ do: 'hash' }, expect.stringMatching(/^[\da-f]{64}$/)],
 ])('%j runs', async (edit, value) => {
   expect(
-    await project().rows(editColumn("SELECT * FROM VALUES ('03042025') t(a) CROSS JOIN VALUES (1) u(b)", 'a', edit)),
-  ).toEqual([['1', value]]);
+    await project().rows(
+      editColumn("SELECT * FROM VALUES ('03042025') t(a) CROSS JOIN VALUES (1) u(b)", ['a', 'b'], 0, edit),
+    ),
+  ).toEqual([[value, '1']]);
 });
 
 test.each([
@@ -47,6 +49,21 @@ test.each([
   await run("CREATE TEMP VIEW t AS SELECT * FROM VALUES ('x', 1), ('x', 1), ('y', 1) v(a, b)");
   const others = (text) => rows(`SELECT b FROM (${text}) ORDER BY b`);
   for (const edit of [DROP, { do: 'mask' }, { do: 'rename', to: 'c' }] as const) {
-    expect(await others(editColumn(query, 'a', edit))).toEqual(await others(query));
+    expect(await others(editColumn(query, ['a', 'b'], 0, edit))).toEqual(await others(query));
   }
+});
+
+test.each([
+  'SELECT * FROM t',
+  'SELECT * EXCEPT (b) FROM t',
+  "SELECT 'k' AS k, t.*, 'z' AS z FROM t JOIN t AS u USING (a)",
+  'SELECT DISTINCT * FROM t',
+])('every column of %j keeps its place, one edit after another', async (query) => {
+  const { run } = project();
+  await run("CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 'b', 'c', 'd') v(a, b, `c c`, d)");
+  const names = (await run(query)).columns.map(({ name }) => name);
+  let text = query;
+  for (const at of [1, names.length - 1, 0, 2]) text = editColumn(text, names, at, TRIM);
+  const { columns, rows } = await run(text);
+  expect([columns.map(({ name }) => name), rows]).toEqual([names, (await run(query)).rows]);
 });

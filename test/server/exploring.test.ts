@@ -6,6 +6,8 @@ import { withPinned, writeSource } from '../../core/compose/source.ts';
 import { dispatch } from '../../core/server/calls/index.ts';
 import { serverOptions } from '../../core/server/options.ts';
 import { Workspace } from '../../core/server/workspace.ts';
+import { pageRows } from '../../renderer/grid/decode.ts';
+import { Page } from '../../renderer/grid/page.ts';
 import { project } from '../support/project.ts';
 
 function calls(files = {}) {
@@ -20,6 +22,7 @@ function calls(files = {}) {
 }
 
 const cell = (text) => ({ id: 'c', cells: [{ id: 'c', kind: 'sql', text }], parameters: {} });
+const named = (...names) => ({ view: { names, sort: [], filters: [] }, columns: [...names.keys()] });
 
 /** A Source form as it stands once its rows have been shown. */
 async function newSource(call, wanted) {
@@ -46,7 +49,10 @@ test('a profile is exact for every kind of column, and says whether it saw all r
     local: 'CAST(timestamp_seconds(id) AS TIMESTAMP_NTZ)',
   };
   const list = Object.entries(items).map(([name, value]) => `${value} AS ${name}`);
-  const query = { ...cell(`SELECT ${list.join(', ')}, id AS n FROM range(1000)`), names: [...Object.keys(items), 'n'] };
+  const query = {
+    ...cell(`SELECT ${list.join(', ')}, id AS n FROM range(1000)`),
+    ...named(...Object.keys(items), 'n'),
+  };
   const { call } = calls();
   const { rows, whole, columns } = await call('profileColumns', query);
   const [n, odd, day, at, kind, flag, nested, nothing, bytes] = columns;
@@ -67,7 +73,7 @@ test('a profile is exact for every kind of column, and says whether it saw all r
   expect([nested.nulls, nothing.nulls, bytes.top[0].value]).toEqual([0, 1000, '6162']);
   expect(columns.at(-1)).toMatchObject({ max: '999', mean: 499.5 });
   expect(await call('profileColumns', { ...query, head: 10 })).toMatchObject({ rows: 10, whole: false });
-  expect(await call('profileColumns', { ...cell('SELECT 1 AS a WHERE false'), names: ['a'] })).toMatchObject({
+  expect(await call('profileColumns', { ...cell('SELECT 1 AS a WHERE false'), ...named('a') })).toMatchObject({
     rows: 0,
   });
 });
@@ -138,4 +144,37 @@ test('dropped files are found where they are or copied, and never written over o
   await expect(call('receiveDrop', { ...a, name: 'in', offset: 0, base64: btoa('xyz') })).rejects.toThrow('already');
   await expect(call('placeDrop', { name: '..', files: [a] })).rejects.toThrow('does not accept');
   expect(fs.readFileSync(at('in/a.csv'), 'utf8')).toBe('abc');
+});
+
+test.each([
+  [
+    'duckdb',
+    `SELECT 9007199254740993 AS a, 'x' AS a, NULL AS "b.c", 1.10 AS d, INTERVAL 2 DAY AS i, uuid '00000000-0000-0000-0000-000000000001' AS u,
+      [{'k': 1}] AS l, MAP {1: 'one'} AS m, '{"j": 1}'::JSON AS j, 'ab'::BLOB AS b, 'nan'::DOUBLE AS n, 170141183460469231731687303715884105::HUGEINT AS h,
+      TIMESTAMP '2024-01-02 03:04:05.000006' AS t`,
+  ],
+  ['sql', 'DESCRIBE QUERY SELECT 1 AS a'],
+  [
+    'sql',
+    "SELECT NULL AS v, INTERVAL 14 MONTH AS y, INTERVAL 3 HOUR AS h, TIMESTAMP_NTZ'2024-01-02 03:04:05' AS t, array() AS e, 1 AS ``",
+  ],
+])('rows that cannot be read again are kept exactly: %s %#', async (kind, text) => {
+  const { call } = calls();
+  async function result(name, input) {
+    const [page, events] = [new Page(), []];
+    await call(name, input, async (event, bytes) => {
+      events.push(event);
+      page.take(event, bytes);
+    });
+    const rows = pageRows(page, 0, 10).map((row) => page.columns.map((_, at) => row(at)));
+    return { shown: { columns: page.columns, rows }, kept: events.at(-1).kept };
+  }
+  const run = { cells: [{ id: 'c', kind, text }], parameters: {}, only: ['c'], dryRun: kind === 'sql' };
+  const { shown, kept } = await result('run', run);
+  const query = { ...cell(''), kept, ...named(...shown.columns.map(({ name }) => name)) };
+  expect((await result('readPage', { ...query, offset: 0, limit: 10 })).shown).toEqual(shown);
+  expect(await call('profileColumns', query)).toMatchObject({ rows: 1 });
+
+  await result('run', run);
+  await expect(call('countRows', query)).rejects.toThrow('no longer holds');
 });

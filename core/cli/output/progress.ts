@@ -1,4 +1,6 @@
 import type { Progress } from '../../engine/outcome.ts';
+import { rowsDone } from '../../errors/words.ts';
+import { withTimeLeft } from '../../load/progress.ts';
 import { eraseTransient, showTransient, stderr } from './terminal.ts';
 
 /** Quick statements show nothing. */
@@ -15,11 +17,13 @@ export interface ProgressBar {
 }
 
 function line(progress: Progress | undefined, elapsedMs: number): string {
-  const { phase = 'working', fraction } = progress ?? {};
+  const { phase = 'working', fraction, rows, msLeft } = progress ?? {};
   const seconds = `${Math.floor(elapsedMs / 1000)}s`;
   if (fraction === undefined) return `${phase}… ${seconds}`;
   const filled = Math.round(Math.min(1, Math.max(0, fraction)) * BAR_WIDTH);
-  return `${phase} ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(fraction * 100)}% ${seconds}`;
+  const bar = `${phase} ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(fraction * 100)}%`;
+  const time = msLeft === undefined ? seconds : `${Math.ceil(msLeft / 1000)}s left`;
+  return [bar, rows && rowsDone(rows), time].filter(Boolean).join('  ');
 }
 
 /** A bar on standard error, if that is a terminal. */
@@ -32,7 +36,7 @@ export function showProgress(): ProgressBar | undefined {
     if (elapsed >= QUIET_MS) showTransient(line(latest, elapsed).slice(0, stderr.width! - 1));
   }, REDRAW_MS);
   return {
-    update: (progress) => (latest = progress),
+    update: withTimeLeft((progress) => (latest = progress)),
     pause: () => (since = Infinity),
     resume: () => ([latest, since] = [undefined, Date.now()]),
     stop() {

@@ -9,19 +9,20 @@ export const notebookSchema = z.object({
   parameters: z.record(z.string(), z.string()),
 });
 
-/** The last query or view of one cell. */
-export const cellQuerySchema = notebookSchema.extend({ id: z.string() });
+/** The last query or view of one cell or, with `kept`, the rows that the server has kept of one. */
+export const cellQuerySchema = notebookSchema.extend({ id: z.string(), kept: z.string().optional() });
 
 export type CellQuery = z.infer<typeof cellQuerySchema>;
 
 /** Runs a cell's last query inside another, and hands the result to `use`. Nothing in the cell that writes is run. */
 export async function withRefined<T>(
-  { cells, parameters, id }: CellQuery,
+  { kept, parameters, id, ...query }: CellQuery,
   options: Required<Pick<RunOptions, 'refine'>> & Pick<RunOptions, 'preview'>,
   { workspace, signal }: Pick<CallContext, 'workspace' | 'signal'>,
   use: (result: Success) => Promise<T>,
 ): Promise<T> {
-  for await (const outcome of workspace.session.runCells(cells, { ...options, only: [id], parameters, signal })) {
+  const { session, cells } = kept ? await workspace.kept.open(kept, id) : { ...query, session: workspace.session };
+  for await (const outcome of session.runCells(cells, { ...options, only: [id], parameters, signal })) {
     if (!outcome.ok) throw new LoadbookError(outcome.error);
     return await use(outcome);
   }

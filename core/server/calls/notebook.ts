@@ -59,7 +59,9 @@ export const notebookCalls = {
   save: defineCall(
     z.object({ path: notebookPath, text: z.string(), revision: z.string().optional(), force: z.boolean() }),
     async ({ path, text, revision, force }, { workspace }) => {
-      if (!force && existsSync(path) && (await revisionOnDisk(path)) !== revision) return { conflict: true } as const;
+      // A save whose answer was lost has left this very text.
+      const known = [revision, revisionOf(text)];
+      if (!force && existsSync(path) && !known.includes(await revisionOnDisk(path))) return { conflict: true } as const;
       await writeAtomically(path, text);
       await rememberNotebook(workspace.options.home, path);
       return { conflict: false, revision: revisionOf(text), folder: dirname(path) } as const;

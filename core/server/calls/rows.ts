@@ -20,7 +20,7 @@ export const rowCalls = {
         sql`${viewedRows(rows, columns, view, positionsOf(view, columns))} LIMIT ${literal(limit + 1)} OFFSET ${literal(offset)}`;
       // The first page set the length of the others, so only it may end early.
       return withRefined(query, { refine }, context, (result) =>
-        sendResult(result, limit, context.emit, offset > 0 ? Infinity : undefined),
+        sendResult(result, context.emit, { limit, maxBytes: offset > 0 ? Infinity : undefined }),
       );
     },
   ),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Outcome, Progress, RunOptions } from '../../engine/outcome.ts';
 import type { Explanation } from '../../errors/error.ts';
+import { withTimeLeft } from '../../load/progress.ts';
 import { cellFacts } from '../../notebook/facts.ts';
 import type { RunEvent } from '../protocol.ts';
 import { sendResult } from '../send-result.ts';
@@ -27,12 +28,21 @@ export interface Ran {
 
 type Context = CallContext<RunEvent>;
 
-async function send(outcomes: AsyncIterable<Outcome>, { emit }: Context, notes: string[] = []): Promise<Ran> {
+async function send(
+  outcomes: AsyncIterable<Outcome>,
+  { emit, workspace }: Context,
+  { dryRun, notes = [] }: { dryRun: boolean; notes?: string[] },
+): Promise<Ran> {
   for await (const outcome of outcomes) {
     if (!outcome.ok) return { failure: { cell: outcome.position.source, error: outcome.error } };
     const isPaged = outcome.kind === 'query' || outcome.kind === 'create-view';
     const allNotes = outcome.kind === 'create-view' ? [...outcome.notes, ...notes] : outcome.notes;
-    await sendResult({ ...outcome, notes: allNotes }, isPaged ? PAGE_ROWS : ONLY_PAGE_ROWS, emit);
+    const { columns, position } = outcome;
+    const place = `${position.source} ${position.start}`;
+    await sendResult({ ...outcome, notes: allNotes }, emit, {
+      limit: isPaged ? PAGE_ROWS : ONLY_PAGE_ROWS,
+      keep: isPaged && !dryRun ? undefined : (batches) => workspace.kept.keep({ place, columns, batches }),
+    });
   }
   return {};
 }
@@ -62,12 +72,12 @@ function reporter(emit: Context['emit']): (progress: Progress) => void {
 
 async function run({ cells, hurried, ...options }: z.infer<typeof runSchema>, context: Context): Promise<Ran> {
   const { workspace, signal, emit } = context;
-  const report = reporter(emit);
+  const report = withTimeLeft(reporter(emit));
   const start = (more: RunOptions) =>
     workspace.session.runCells(cells, { ...options, signal, onProgress: report, ...more });
   const statements = cells.filter(({ id }) => options.only.includes(id)).flatMap((cell) => cellFacts(cell).statements);
   if (!hurried || statements.some(({ effect }) => effect !== 'setup'))
-    return send(start({ preview: PAGE_ROWS + 1 }), context);
+    return send(start({ preview: PAGE_ROWS + 1 }), context, options);
 
   if (workspace.warehouse.embedded) {
     const glance = new AbortController();
@@ -77,10 +87,10 @@ async function run({ cells, hurried, ...options }: z.infer<typeof runSchema>, co
       signal: AbortSignal.any([signal, glance.signal]),
       onProgress: (progress) => (isSlow(progress) ? glance.abort() : report(progress)),
     });
-    const ran = await send(outcomes, context);
+    const ran = await send(outcomes, context, options);
     if (!ran.failure || !glance.signal.aborted) return ran;
   }
-  return send(start({}), context, [NO_GLANCE]);
+  return send(start({}), context, { ...options, notes: [NO_GLANCE] });
 }
 
 export const runCalls = {

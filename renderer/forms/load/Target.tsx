@@ -7,7 +7,7 @@ import { allCells } from '../../notebook/document.ts';
 import { indexOfCell } from '../../notebook/selection.ts';
 import { useWarehouse } from '../../shell/warehouse.ts';
 import { choicesOf, TextField, type Choice } from '../../ui/fields.tsx';
-import { useSettled } from '../edits.ts';
+import { useSettled } from '../../ui/useSettled.ts';
 import { viewsIn } from '../new-cells.ts';
 import type { LoadProps } from './LoadEditor.tsx';
 

@@ -27,7 +27,17 @@ export function setDraft(id: string, form: LoadForm): void {
   writeCell(id, text);
 }
 
-function removal({ mode, target, source, keys }: LoadForm): [question: string, body: string, answer: string] {
+/** A change feed and a history only mark the rows that are flagged. */
+const removesRows = ({ mode, deleteFlag }: LoadForm): boolean =>
+  LOAD_MODES[mode].removesRows ?? (mode === 'upsert' && deleteFlag !== undefined);
+
+function removal({
+  mode,
+  target,
+  source,
+  keys,
+  deleteFlag,
+}: LoadForm): [question: string, body: string, answer: string] {
   const [table, view] = [spellPath(target), spellPath(source)];
   if (mode === 'overwrite')
     return [`Overwrite ${table}?`, `All its rows are replaced by those of ${view}.`, 'Overwrite'];
@@ -35,6 +45,8 @@ function removal({ mode, target, source, keys }: LoadForm): [question: string, b
     return [`Mirror ${view} in ${table}?`, `Rows whose key is not in ${view} are deleted.`, 'Mirror'];
   if (mode === 'replace-periods')
     return [`Replace periods of ${table}?`, `Rows whose ${keys[0]} is in ${view} are replaced.`, 'Replace'];
+  if (mode === 'upsert')
+    return [`Load and delete rows of ${table}?`, `A key is deleted if its row in ${view} has ${deleteFlag}.`, 'Load'];
   return [`Delete rows of ${table}?`, `Those that match a row of ${view} are deleted.`, 'Delete'];
 }
 
@@ -52,7 +64,7 @@ export async function allowsRun(cell: Cell, dryRun: boolean): Promise<boolean> {
     });
   }
   const { load } = formsOf(cell);
-  if (dryRun || !load || !LOAD_MODES[load.mode].removesRows || !(showsForm(cell) || isFormWritten(cell))) return true;
+  if (dryRun || !load || !removesRows(load) || !(showsForm(cell) || isFormWritten(cell))) return true;
   const [question, body, answer] = removal(load);
   const { label, embedded } = useWarehouse.getState();
   const where = `This changes ${embedded ? baseName(label) : label}. “Preview load” shows the rows first.`;

@@ -12,7 +12,7 @@ import { useParameters } from '../../notebook/parameters.ts';
 import { indexOfCell } from '../../notebook/selection.ts';
 import { takeSnapshot } from '../../runs/snapshot.ts';
 import { useWarehouse } from '../../shell/warehouse.ts';
-import { useSettled } from '../edits.ts';
+import { useSettled } from '../../ui/useSettled.ts';
 import { useNotebook } from '../near.ts';
 
 export const KEY_SAMPLE = 100_000;

@@ -6,7 +6,7 @@ import { server } from '../../link/server.ts';
 import { useAnswer } from '../../link/useAnswer.ts';
 import { Table } from '../../ui/Table.tsx';
 import { choicesOf, Hint, Select } from '../../ui/fields.tsx';
-import { useSettled } from '../edits.ts';
+import { useSettled } from '../../ui/useSettled.ts';
 
 const MOST_OFFERED = 500;
 

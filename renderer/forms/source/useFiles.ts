@@ -11,7 +11,8 @@ import { refreshLive } from '../../runs/live.ts';
 import { takeSnapshot } from '../../runs/snapshot.ts';
 import { useRuns } from '../../runs/state.ts';
 import { useWarehouse } from '../../shell/warehouse.ts';
-import { optionOf, useSettled } from '../edits.ts';
+import { useSettled } from '../../ui/useSettled.ts';
+import { optionOf } from '../edits.ts';
 import { useNotebook } from '../near.ts';
 
 const MOST_COMPARED = 40;
