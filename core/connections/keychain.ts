@@ -1,5 +1,6 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { LoadbookError } from '../errors/error.ts';
+import type { SignInStore } from './settings.ts';
 
 /** On Linux the library would otherwise fall back to the kernel's keyring, which a restart empties. */
 async function useEntry<T>(account: string, work: (entry: AsyncEntry) => Promise<T>): Promise<T> {
@@ -23,4 +24,18 @@ export const readSecret = async (account: string): Promise<string | undefined> =
 /** No secret removes the entry. */
 export async function writeSecret(account: string, secret: string | undefined): Promise<void> {
   await useEntry<unknown>(account, (entry) => (secret ? entry.setPassword(secret) : entry.deleteCredential()));
+}
+
+/** The driver reads and saves a sign-in on every request, so the keychain is touched only when it changes. Without one, it lasts for the run. */
+export function signInStore(account: string): SignInStore {
+  let kept: Promise<string | undefined> | undefined;
+  const read = (): Promise<string | undefined> => (kept ??= readSecret(account).catch(() => undefined));
+  return {
+    read,
+    async write(text) {
+      if (text === (await read())) return;
+      kept = Promise.resolve(text);
+      await writeSecret(account, text).catch(() => undefined);
+    },
+  };
 }

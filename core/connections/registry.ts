@@ -1,6 +1,6 @@
 import { LoadbookError } from '../errors/error.ts';
 import { nearestName } from '../errors/nearest.ts';
-import { readSecret, writeSecret } from './keychain.ts';
+import { readSecret, signInStore, writeSecret } from './keychain.ts';
 import { fromEnvironment, readProfiles } from './profiles.ts';
 import { checkSettings, type Access, type ConnectionSettings, type Draft, type SettingsInput } from './settings.ts';
 import { readSaved, writeSaved } from './store.ts';
@@ -49,11 +49,7 @@ export async function listConnections(env = process.env): Promise<ListedConnecti
 export async function accessFor(name: string, draft: Draft, env = process.env): Promise<Access> {
   const settings = checkSettings(name, draft.settings);
   const account = accountOf(name, settings);
-  if (settings.auth === 'oauth-user') {
-    // Without a keychain the user can still sign in, once a run.
-    const read = (): Promise<string | undefined> => readSecret(account).catch(() => undefined);
-    return { name, settings, signIn: { read, write: (text) => writeSecret(account, text).catch(() => undefined) } };
-  }
+  if (settings.auth === 'oauth-user') return { name, settings, signIn: signInStore(account) };
   const variable = settings.secretVariable;
   const secret = (draft.secret || (variable ? env[variable] : await readSecret(account)))?.trim();
   if (secret) return { name, settings, secret };

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { hasCause } from '../errors/causes.ts';
 import { LoadbookError } from '../errors/error.ts';
 import { isPathTable, tableLabel } from '../warehouses/names.ts';
 import type { TableInfo, TableName } from '../warehouses/warehouse.ts';
@@ -81,7 +83,8 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
       try {
         return await work.committer.turn([target, ...(job?.reads ?? [])], controlOf(work, 'waiting'), attempt);
       } catch (error) {
-        if (!(await batch?.recover(error))) throw error;
+        if (tried && (await showsNewRule(error, tried))) chosenAt = undefined;
+        else if (!(await batch?.recover(error))) throw error;
       }
     }
   } catch (error) {
@@ -90,6 +93,21 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
   } finally {
     await batch?.close();
   }
+}
+
+/** Some warehouses tell a column's rules only when a write breaks one. A load that sets bad rows aside can then do so, at a second try. */
+async function showsNewRule(error: unknown, { request, table, work }: Setting): Promise<boolean> {
+  const lenient = request.sources.some(
+    ({ read, delivery }) =>
+      (read.mode ?? 'FAILFAST') !== 'FAILFAST' || read.rescuedDataColumn || delivery.badFiles === 'hold',
+  );
+  if (
+    !lenient ||
+    work.warehouse.capabilities.transactions ||
+    !hasCause(error, 'constraint-violation', 'value-too-large')
+  )
+    return false;
+  return !isDeepStrictEqual(table?.columns, (await work.connection.describeTable(request.target))?.columns);
 }
 
 async function findTarget(

@@ -1,7 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { LEASE_SECONDS } from '../../core/load/commit/lease-log.ts';
 import type { Fault } from './bridge/bridge.ts';
-import { uniqueName, type useWarehouse } from './support.ts';
+import { uniqueName, type useWarehouse, VOLUME } from './support.ts';
 
 /** Neither may be repeated: the merge adds to a total. */
 const LOADS = {
@@ -82,5 +83,12 @@ export async function faultEveryStep(
     await place.expectEachFileOnce();
   }
   expect(met.filter(place.isTheWrite)).toHaveLength(1);
-  expect(await place.rows("SHOW TABLES IN loadbook LIKE 'stage*'")).toEqual([]);
+  await expectNoStage(warehouse, place);
+}
+
+export async function expectNoStage({ bridge }: ReturnType<typeof useWarehouse>, { rows }) {
+  expect(await rows("SHOW TABLES IN loadbook LIKE 'stage*'")).toEqual([]);
+  expect(
+    readdirSync(bridge.storage.local(VOLUME), { recursive: true }).filter((name) => name.includes('part-')),
+  ).toEqual([]);
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { arena, isHeartbeat } from './arena.ts';
 import { REAL, useWarehouse } from './support.ts';
@@ -35,6 +36,45 @@ describe.skipIf(REAL)('a fault', () => {
     await place.expectEachFileOnce();
   });
 
+  test("a dead loader's write that was under way cannot finish after the next loader's", async () => {
+    const place = await arena(warehouse);
+    place.deliver();
+    // Spark has read the row, and then sleeps. Only the fence can stop it now.
+    const slowly = "WHERE reflect('java.lang.Thread', 'sleep', 15000L * n) IS NOT NULL";
+    const victim = await place.loader((statement) =>
+      place.isTheWrite(statement) ? { reset: 'at-once', kill: true, instead: `${statement} ${slowly}` } : undefined,
+    );
+    await victim.failure(place.load);
+    place.expireLeases();
+    await place.run(place.load);
+    await warehouse.bridge.settled();
+    await place.expectEachFileOnce();
+  });
+
+  test('a loader that is killed while it settles the load of another leaves that to the next', async () => {
+    const place = await arena(warehouse);
+    place.deliver();
+    const steps = [
+      /^INSERT INTO \S+append/,
+      /'revoke', NULL/,
+      /^DROP VIEW/,
+      /loadbook\.fence/,
+      /^INSERT INTO \S+loaded_files/,
+      /^DELETE FROM \S+loaded_files/,
+      /^INSERT INTO \S+loads/,
+    ];
+    for (const step of steps) {
+      const victim = await place.loader((statement) =>
+        step.test(statement) ? { reset: 'at-end', kill: true } : undefined,
+      );
+      await victim.failure(place.load);
+      expect(warehouse.bridge.tokens.has(victim.token)).toBe(false);
+      place.expireLeases();
+    }
+    await place.run(place.load);
+    await place.expectEachFileOnce();
+  });
+
   test('a cancelled write is in the table and the log, or in neither', async () => {
     const place = await arena(warehouse);
     place.deliver();
@@ -69,6 +109,23 @@ describe.skipIf(REAL)('a fault', () => {
     await place.expectEachFileOnce();
   });
 
+  test('a live lease is waited for, and the wait can be cancelled', async () => {
+    const place = await arena(warehouse);
+    place.deliver();
+    const [uploading, resumed] = [gate(), gate()];
+    const slow = await place.loader((statement) =>
+      statement.startsWith('PUT') ? (uploading.open(), { heldUntil: resumed.opened }) : undefined,
+    );
+    const loaded = slow.counts(place.load);
+    await uploading.opened;
+    const stop = new AbortController();
+    const onProgress = ({ phase, fraction }) => phase === 'waiting' && fraction === 0 && stop.abort();
+    expect(await place.failure(place.load, { signal: stop.signal, onProgress })).toMatchObject({ cause: 'cancelled' });
+    resumed.open();
+    expect(await loaded).toMatchObject({ inserted: 1 });
+    await place.expectEachFileOnce();
+  });
+
   describe('with another writer at the same time', () => {
     async function crash(options = '') {
       const place = await arena(warehouse, 'append', options);
@@ -100,14 +157,17 @@ describe.skipIf(REAL)('a fault', () => {
   });
 });
 
-test('two loaders at once load each file once', async () => {
-  const place = await arena(warehouse);
-  place.deliver();
-  const other = await warehouse.project({}, {}, { folder: place.folder });
-  const counts = await Promise.all([place.counts(place.load), other.counts(place.load)]);
-  expect(counts.map(({ inserted }) => inserted).sort((a, b) => a - b)).toEqual([0, 1]);
-  await place.expectEachFileOnce();
-});
+test.each(['append', 'merge'] as const)(
+  '%s: two loaders at once, each with its own copy, load a file once',
+  async (kind) => {
+    const place = await arena(warehouse, kind);
+    place.deliver();
+    const other = await warehouse.project({ 'in/0.csv': readFileSync(place.at('in/0.csv')) });
+    const counts = await Promise.all([place.counts(place.load), other.counts(place.load)]);
+    expect(counts.map(({ inserted }) => inserted).sort((a, b) => a - b)).toEqual([0, 1]);
+    await place.expectEachFileOnce();
+  },
+);
 
 test('the log has the version of each load, and follows RESTORE back and forth', async () => {
   const { table, load, deliver, run, counts, session, rows } = await arena(warehouse);
@@ -124,6 +184,25 @@ test('the log has the version of each load, and follows RESTORE back and forth',
   await run(`RESTORE TABLE ${table} TO VERSION AS OF 2`);
   expect(await counts(load)).toMatchObject({ loadedFiles: 0, skippedFiles: 2 });
   expect(await rows(`SELECT sum(n) FROM ${table}`)).toEqual([['3']]);
+});
+
+test('the log follows a RESTORE that goes behind an undo by lineage, or behind a replacement', async () => {
+  const place = await arena(warehouse, 'append', "COPY_OPTIONS ('lineage' = 'true')");
+  const { table, load, run, counts, session, rows } = place;
+  place.deliver();
+  await run(load);
+  const loaded = (await session.log.loads({ table }))[0]!.table_version!;
+  await session.log.undo(table);
+  await run(`RESTORE TABLE ${table} TO VERSION AS OF ${loaded}`);
+  expect(await run(load)).toMatchObject({
+    load: { counts: { skippedFiles: 1 } },
+    notes: [expect.stringContaining('brought back 1 load')],
+  });
+  await run(`CREATE OR REPLACE TABLE ${table} (id INT); RESTORE TABLE ${table} TO VERSION AS OF ${loaded}`);
+  expect(await counts(load)).toMatchObject({ skippedFiles: 1 });
+  await run(`RESTORE TABLE ${table} TO VERSION AS OF ${loaded + 1}`);
+  expect(await counts(load)).toMatchObject({ loadedFiles: 1 });
+  expect(await rows(`SELECT sum(n) FROM ${table}`)).toEqual([['1']]);
 });
 
 test('a merge can be undone while it is the latest change', async () => {

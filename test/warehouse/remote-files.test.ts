@@ -19,6 +19,12 @@ function landing(files: Record<string, string>) {
   return { folder, local, write };
 }
 
+/** The statements that opened files of a folder. Listing them opens none. */
+const readsOf = (folder: string) =>
+  warehouse.bridge.statements.filter(
+    (text) => /^COPY INTO|read_files\(/.test(text) && text.includes(folder) && !text.includes('binaryFile'),
+  );
+
 describe.skipIf(REAL)('remote files', () => {
   test('are read with safe options, exact types and folder columns', async () => {
     const { folder } = landing({
@@ -50,6 +56,9 @@ describe.skipIf(REAL)('remote files', () => {
     const load = `COPY INTO streamed FROM '${folder}' FILEFORMAT = CSV`;
     await run('CREATE TABLE streamed (id INT)');
     expect(await counts(load)).toMatchObject({ inserted: 2, loadedFiles: 2 });
+    expect(readsOf(folder)).toEqual([
+      expect.stringMatching(/^COPY INTO .* FILES = \('a.csv', 'b.csv'\).*'escape' = '"'/s),
+    ]);
     write({ 'a.csv': 'id\n11\n', 'c.csv': 'id\n3\n' });
     expect((await run(load)).load!.files).toMatchObject([
       { path: `${folder}/a.csv`, state: 'changed', action: 'hold' },
@@ -57,6 +66,19 @@ describe.skipIf(REAL)('remote files', () => {
       { state: 'new', rows: 1 },
     ]);
     expect(await rows('SELECT id FROM streamed ORDER BY id')).toEqual([['1'], ['2'], ['3']]);
+  });
+
+  test('feed a merge as a stream, and are read once', async () => {
+    const { folder, write } = landing({ 'k=007/a.csv': 'id,full name\n1,Ann\n' });
+    const { run, counts, rows } = await warehouse.project();
+    const load = `MERGE WITH SCHEMA EVOLUTION INTO merged t USING (SELECT * FROM STREAM read_files('${folder}')) s ON t.id = s.id
+      WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *`;
+    await run(`CREATE TABLE merged (id INT); ${load}`);
+    write({ 'k=008/b.csv': 'id,full name\n1,Anne\n' });
+    expect(await counts(load)).toMatchObject({ updated: 1, loadedFiles: 1, skippedFiles: 1 });
+    expect(readsOf(folder)).toEqual([expect.stringContaining('a.csv'), expect.not.stringContaining('a.csv')]);
+    expect(await rows('SELECT * FROM merged')).toEqual([['1', 'Anne', '008']]);
+    expect(await rows("SHOW TABLES IN loadbook LIKE 'stage*'")).toEqual([]);
   });
 
   test('lose nothing in a conversion, and are never paired by position', async () => {
@@ -109,15 +131,23 @@ describe.skipIf(REAL)('path tables', () => {
     const { run, rows, failure } = await warehouse.project({ 'a.csv': 'id\n1\n' });
     const load = `INSERT INTO ${table} SELECT * FROM STREAM read_files('a.csv')`;
     expect(await failure(load)).toMatchObject({ cause: 'table-not-found' });
+    expect((await failure(`SELECT * FROM ${table}`)).cause).toMatch(/-not-found$/);
     await run(`CREATE TABLE ${table} (id INT); ${load}; ${load}`);
     expect(await rows(`SELECT * FROM ${table}`)).toEqual([['1']]);
   });
 
-  test('a folder of CSV files becomes a Delta table, and keeps its files', async () => {
-    const { folder, local } = landing({ 'a.csv': 'id\n1\n' });
-    const { run, rows } = await warehouse.project();
-    expect((await run(`INSERT INTO csv.\`${folder}\` VALUES (2)`)).notes.join()).toContain(`${folder}/_delta`);
-    expect(await rows(`SELECT * FROM delta.\`${folder}/_delta\` ORDER BY id`)).toEqual([['1'], ['2']]);
-    expect(fs.readFileSync(path.join(local, 'a.csv'), 'utf8')).toBe('id\n1\n');
-  });
+  test.each(['csv', 'json', 'orc', 'avro'])(
+    'a folder of %s files becomes a Delta table, and keeps them',
+    async (format) => {
+      const { folder, local } = landing({});
+      await warehouse.bridge.runDirectly(
+        `INSERT OVERWRITE DIRECTORY '${folder}' USING ${format} OPTIONS (header 'true') SELECT 1 AS id`,
+      );
+      const before = fs.readdirSync(local);
+      const { run, rows } = await warehouse.project();
+      expect((await run(`INSERT INTO ${format}.\`${folder}\` VALUES (2)`)).notes.join()).toContain(`${folder}/_delta`);
+      expect(await rows(`SELECT * FROM delta.\`${folder}/_delta\` ORDER BY id`)).toEqual([['1'], ['2']]);
+      expect(fs.readdirSync(local).sort()).toEqual([...before, '_delta'].sort());
+    },
+  );
 });

@@ -14,6 +14,10 @@ async function play({ run, failure, write, session }: ReturnType<typeof project>
       const { columns, rows } = await run(step);
       seen.push({ step, columns: columns.map(({ name, type }) => `${name} ${typeName(type)}`), rows });
     } else if ('write' in step) write(step.write);
+    else if ('dryRun' in step) {
+      const { counts, schemaChanges, sample } = (await run(step.dryRun, { dryRun: true })).load!;
+      seen.push({ counts, schemaChanges, sample });
+    } else if ('repair' in step) seen.push((await session.log[step.repair]('t', step.file)).message);
     else if ('undo' in step) seen.push((await session.log.undo(step.undo)).deletedRows);
     else expect(await failure(step.sql)).toMatchObject({ cause: step.fails, position: { source: expect.any(String) } });
   }
@@ -25,7 +29,6 @@ test.each(Object.entries(SCENARIOS))('%s', async (_, { steps, rows }) => {
   const embedded = await play(project(), all);
   expect(embedded.at(-1)).toMatchObject({ rows });
 
-  const remote = await warehouse.project();
-  await remote.run('DROP TABLE IF EXISTS t; DROP TABLE IF EXISTS u');
+  const remote = await warehouse.project({}, { schema: await warehouse.addSchema() });
   expect(await play(remote, all)).toEqual(embedded);
 });

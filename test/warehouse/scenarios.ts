@@ -1,5 +1,11 @@
-/** Loads that must end the same on every warehouse. A step is a statement, files to write, or a statement with the cause of its failure. */
-export type Step = string | { write: Record<string, string> } | { sql: string; fails: string } | { undo: string };
+/** Loads that must end the same on every warehouse. A step is a statement, unless it says otherwise. */
+export type Step =
+  | string
+  | { write: Record<string, string> }
+  | { sql: string; fails: string }
+  | { dryRun: string }
+  | { undo: string }
+  | { repair: 'accept' | 'forget'; file: string };
 
 export interface Scenario {
   steps: Step[];
@@ -11,6 +17,9 @@ const copy = (options = '') => `COPY INTO t FROM 'in' FILEFORMAT = CSV ${options
 const files = (options = '') => `read_files('in'${options && `, ${options}`})`;
 const upsert = (source: string, evolution = '') =>
   `MERGE ${evolution} INTO t USING (${source}) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *`;
+
+const MIRROR = `${upsert(`SELECT * FROM STREAM ${files("latestFile => 'name', maxDeletedPercent => 50")}`)}
+  WHEN NOT MATCHED BY SOURCE THEN DELETE`;
 
 export const SCENARIOS: Record<string, Scenario> = {
   'a table with no columns takes new, grown and wider files once, and holds a changed one': {
@@ -35,7 +44,7 @@ export const SCENARIOS: Record<string, Scenario> = {
       ['4', null, '007'],
     ],
   },
-  'bad rows stop a load, trip a guard, or are set aside': {
+  'bad rows stop a load, trip a guard, are set aside, or are rescued': {
     steps: [
       'CREATE TABLE t (id INT, price DECIMAL(5,2))',
       { write: { 'in/a.csv': 'id,price\n1,1.50\n2,1.239\n3,2\n' } },
@@ -46,11 +55,22 @@ export const SCENARIOS: Record<string, Scenario> = {
       },
       copy("FORMAT_OPTIONS ('mode' = 'DROPMALFORMED')"),
       "SELECT path, line, raw FROM loadbook.rejected_rows WHERE raw = '2,1.239'",
+      { write: { 'in/b.csv': 'id,price\n4,free\n' } },
+      copy("FORMAT_OPTIONS ('mode' = 'PERMISSIVE') COPY_OPTIONS ('mergeSchema' = 'true')"),
     ],
     rows: [
-      ['1', '1.50'],
-      ['3', '2.00'],
+      ['1', '1.50', null],
+      ['3', '2.00', null],
+      ['4', null, '{"price":"free"}'],
     ],
+  },
+  'rows that break NOT NULL or a length are set aside too': {
+    steps: [
+      'CREATE TABLE t (id INT NOT NULL, code VARCHAR(2))',
+      { write: { 'in/a.csv': 'id,code\n1,ab\n,cd\n3,long\n' } },
+      copy("FORMAT_OPTIONS ('mode' = 'DROPMALFORMED')"),
+    ],
+    rows: [['1', 'ab']],
   },
   'a merge checks its keys, leaves equal rows alone, and evolves the table': {
     steps: [
@@ -58,7 +78,9 @@ export const SCENARIOS: Record<string, Scenario> = {
       { write: { 'in/a.csv': 'id,v\n2,x\n2,y\n' } },
       { sql: upsert(`SELECT * FROM STREAM ${files()}`), fails: 'duplicate-key' },
       { write: { 'in/a.csv': 'id,v,n\n1,a,\n2,x,5\n30000000000,z,6\n' } },
+      { dryRun: upsert(`SELECT * FROM STREAM ${files()}`, 'WITH SCHEMA EVOLUTION') },
       upsert(`SELECT * FROM STREAM ${files()}`, 'WITH SCHEMA EVOLUTION'),
+      { sql: upsert("SELECT CAST(NULL AS INT) AS id, 'q' AS v, 1 AS n"), fails: 'null-key' },
     ],
     rows: [
       ['1', 'a', null],
@@ -129,6 +151,51 @@ export const SCENARIOS: Record<string, Scenario> = {
       copy(),
     ],
     rows: [['1']],
+  },
+  'a mirror of the latest snapshot deletes rows, within its guard': {
+    steps: [
+      "CREATE TABLE t AS SELECT * FROM VALUES (1, 'a'), (2, 'b'), (3, 'c') AS v(id, v)",
+      { write: { 'in/1.csv': 'id,v\n1,a\n' } },
+      { sql: MIRROR, fails: 'guard-failed' },
+      { write: { 'in/2.csv': 'id,v\n1,a\n2,x\n4,d\n' } },
+      MIRROR,
+      MIRROR,
+    ],
+    rows: [
+      ['1', 'a'],
+      ['2', 'x'],
+      ['4', 'd'],
+    ],
+  },
+  'a job over files loads a copy once it is accepted, and a file again once it is forgotten': {
+    steps: [
+      { write: { 'in/a.csv': 'id\n1\n', 'in/b.csv': 'id\n1\n' } },
+      `CREATE JOB take AS INSERT INTO t SELECT * FROM STREAM ${files()}`,
+      { repair: 'accept', file: 'b.csv' },
+      { repair: 'forget', file: 'a.csv' },
+      'RUN JOB take',
+      'DROP JOB take',
+    ],
+    rows: [['1'], ['1'], ['1']],
+  },
+  'a struct that lacks fields, or has them in another order, is filled by name': {
+    steps: [
+      'CREATE TABLE t (id INT, s STRUCT<a: INT, b: STRING>, l ARRAY<STRUCT<x: INT, y: INT>>)',
+      { write: { 'in/a.json': '{"id":1,"s":{"b":"p"},"l":[{"y":2}]}\n' } },
+      `INSERT INTO t BY NAME SELECT * FROM ${files()}`,
+      "INSERT INTO t BY NAME SELECT 2 AS id, named_struct('b', '7') AS s, array(named_struct('y', 3, 'x', 4)) AS l",
+      'SELECT * FROM t ORDER BY id',
+      upsert(`SELECT 3 AS id, named_struct('b', '8') AS s, array(named_struct('y', 5)) AS l
+        UNION ALL SELECT 2, named_struct('b', '7'), array(named_struct('y', 6))`),
+      "INSERT INTO t SELECT 4, NULL, array(named_struct('y', 1, 'x', 2), NULL)",
+      upsert("SELECT 4 AS id, NULL AS s, array(named_struct('y', 1, 'x', 2), NULL) AS l"),
+    ],
+    rows: [
+      ['1', { a: null, b: 'p' }, [{ x: null, y: '2' }]],
+      ['2', { a: null, b: '7' }, [{ x: null, y: '6' }]],
+      ['3', { a: null, b: '8' }, [{ x: null, y: '5' }]],
+      ['4', null, [{ x: '2', y: '1' }, null]],
+    ],
   },
   'a nested column grows with its files': {
     steps: [

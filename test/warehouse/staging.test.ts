@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { REAL, uniqueName, useWarehouse, VOLUME } from './support.ts';
+import { expectNoStage } from './arena.ts';
+import { REAL, uniqueName, useWarehouse } from './support.ts';
 
 const warehouse = useWarehouse();
 
@@ -87,10 +88,40 @@ describe.skipIf(REAL)('over the bridge', () => {
     expect(await rows('SELECT count(*) FROM batched')).toEqual([['5']]);
   });
 
-  test('a failed upload is sent again', async () => {
+  test('a failed upload is sent again, and progress tells of it', async () => {
     const { counts } = await warehouse.project({ 'a.csv': numbers(3) });
     warehouse.bridge.failingUploads = 2;
-    expect(await counts("INSERT INTO retried SELECT * FROM read_files('a.csv')")).toMatchObject({ inserted: 3 });
+    const progress: unknown[] = [];
+    const onProgress = ({ phase, fraction }) => phase === 'uploading' && progress.push(fraction);
+    const load = "INSERT INTO retried SELECT * FROM read_files('a.csv')";
+    expect(await counts(load, { onProgress })).toMatchObject({ inserted: 3 });
+    expect(progress).toEqual([0, 1]);
+  });
+
+  test('an upload that only seems to succeed fails the load', async () => {
+    const { failure, rows } = await warehouse.project({ 'a.csv': numbers(3) });
+    warehouse.bridge.faultFor = (statement) => (statement.startsWith('PUT') ? { instead: 'SELECT 1' } : undefined);
+    expect(await failure("INSERT INTO unsent SELECT * FROM read_files('a.csv')")).toMatchObject({
+      cause: 'warehouse-unavailable',
+    });
+    expect(await rows("SHOW TABLES LIKE 'unsent'")).toEqual([]);
+  });
+
+  test('a large file goes in parts', async () => {
+    const { write, counts, rows } = await warehouse.project();
+    // Random text does not compress.
+    const noise = Array.from({ length: 300_000 }, (_, id) => `${id},x${randomBytes(450).toString('base64')}\n`);
+    write({ 'a.csv': `id,noise\n${noise.join('')}` });
+    const sent = await sentDuring(() => counts(`INSERT INTO parted SELECT * FROM read_files('a.csv')`));
+    expect(sent.filter((text) => text.startsWith('PUT')).length).toBeGreaterThan(1);
+    expect(await rows('SELECT count(DISTINCT id), count(*) FROM parted')).toEqual([['300000', '300000']]);
+  });
+
+  test('a step from table to table moves no row through this machine', async () => {
+    const { run, rows } = await warehouse.project();
+    const sent = await sentDuring(() => run('INSERT INTO copied SELECT id + 7654321 AS id FROM range(2)'));
+    expect(sent.filter((text) => text.startsWith('PUT') || text.includes('7654322'))).toEqual([]);
+    expect(await rows('SELECT max(id) FROM copied')).toEqual([['7654322']]);
   });
 
   test('no stage is left, even by a load that fails', async () => {
@@ -99,9 +130,6 @@ describe.skipIf(REAL)('over the bridge', () => {
     expect(await failure("COPY INTO strict FROM 'a.csv' FILEFORMAT = CSV")).toMatchObject({
       cause: 'constraint-violation',
     });
-    expect(await rows("SHOW TABLES IN loadbook LIKE 'stage*'")).toEqual([]);
-    expect(
-      readdirSync(warehouse.bridge.storage.local(VOLUME), { recursive: true }).filter((name) => name.includes('part-')),
-    ).toEqual([]);
+    await expectNoStage(warehouse, { rows });
   });
 });

@@ -16,6 +16,7 @@ export const uniqueName = (start: string) => `${start}_${randomBytes(4).toString
 /** Call once in a test file. Its tests share one bridge and one schema, so each names its tables after itself. */
 export function useWarehouse() {
   const schema = uniqueName('loadbook_test');
+  const schemas: string[] = [];
   let bridge: Bridge;
 
   /** Each has a token of its own, by which the bridge tells loaders apart. */
@@ -40,21 +41,28 @@ export function useWarehouse() {
     await session.execute(statement).finally(() => session.close());
   }
 
+  async function addSchema(name = uniqueName(schema)) {
+    await administer(`CREATE SCHEMA ${name}`);
+    schemas.push(name);
+    return name;
+  }
+
   beforeAll(async () => {
     if (!REAL) bridge = await Bridge.start(Number(process.env.LOADBOOK_TEST_SPARK_PORT));
-    await administer(`CREATE SCHEMA ${schema}`);
+    await addSchema(schema);
   });
   afterEach(() => {
     if (!REAL) bridge.faultFor = () => undefined;
   });
   afterAll(async () => {
-    await administer(`DROP SCHEMA ${schema} CASCADE`);
+    for (const name of schemas) await administer(`DROP SCHEMA ${name} CASCADE`);
     if (!REAL) await bridge.stop();
   });
 
   return {
     schema,
     access,
+    addSchema,
     get bridge() {
       return bridge;
     },

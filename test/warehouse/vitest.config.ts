@@ -9,7 +9,7 @@ export default defineConfig(({ mode }) => ({
     // One Spark serves them all. Most of its work is planning, which two sessions can do at once.
     maxWorkers: 2,
     pool: 'forks',
-    testTimeout: 900_000,
-    hookTimeout: 300_000,
+    testTimeout: 600_000,
+    hookTimeout: 120_000,
   },
 }));

@@ -11,22 +11,12 @@ import { keepRejected, writeEntry, type LogEntry } from '../log/entry.ts';
 import { NO_CHANGES, type Committed, type Committer, type PendingWrite } from './committer.ts';
 import type { Claim } from './lease-log.ts';
 import { Lease } from './lease.ts';
-import { decodePending, encodePending, ownCommit, type Pending, type Verdict } from './pending.ts';
+import { decodePending, encodePending, ownCommit, precedesCommit, type Pending, type Verdict } from './pending.ts';
 import { dropLog, finishLog, settleWrite, Undecided, withVersion, type VersionedConnection } from './recovery.ts';
 
 const keyOf = (table: TableName): string => foldName(tableLabel(table));
 
 const LOST_REPLY = ['outcome-unknown', 'warehouse-unavailable'] as const;
-/** An error that names no fault of the statement or its rows may have come after the commit, as when the cluster is lost. Delta's rarer classes all count as `invalid-query`. */
-const MAY_FOLLOW_COMMIT = [
-  ...LOST_REPLY,
-  'unknown',
-  'warehouse-fault',
-  'invalid-query',
-  'limit-exceeded',
-  'cancelled',
-  'auth-failed',
-] as const;
 
 const wroteNothing = (error: unknown): LoadbookError =>
   new LoadbookError({
@@ -137,7 +127,7 @@ export class LeaseCommitter implements Committer {
       this.unsettled = lease;
       reported = await this.connection.execute(statement, context);
     } catch (error) {
-      if (this.unsettled && hasCause(error, ...MAY_FOLLOW_COMMIT)) return this.findOut(lease, pending, error, context);
+      if (this.unsettled && !precedesCommit(error)) return this.findOut(lease, pending, error, context);
       this.unsettled = undefined;
       await dropLog(this.connection, entry).catch(() => undefined);
       // A stage that has vanished, or a fence, is better told as the lease that was lost.
@@ -161,7 +151,7 @@ export class LeaseCommitter implements Committer {
   }
 
   /** The same steps as for a holder that died, taken at once by the holder itself. */
-  private async findOut(lease: Lease, pending: Pending, error: LoadbookError, { signal }: Control): Promise<Committed> {
+  private async findOut(lease: Lease, pending: Pending, error: unknown, { signal }: Control): Promise<Committed> {
     let committed: Committed | undefined;
     try {
       const claim = await lease.confirm();

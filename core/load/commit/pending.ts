@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { hasCause, says } from '../../errors/causes.ts';
 import type { Changes, TableCommit } from '../../warehouses/warehouse.ts';
 import type { LogEntry } from '../log/entry.ts';
 import type { Claim } from './lease-log.ts';
@@ -35,6 +36,28 @@ export function ownCommit(pending: Pending, commits: readonly TableCommit[]): Ta
     commitsSurely && all.length === 1 ? all : all.filter(({ sourceRows }) => sourceRows === pending.sourceRows);
   return alike.length === 1 ? alike[0] : undefined;
 }
+
+/** Whether a write's error names a fault of the statement or its rows. Any other may have come after the commit, as when the cluster is lost. */
+export const precedesCommit = (error: unknown): boolean =>
+  !says(error, /POST_COMMIT/) &&
+  hasCause(
+    error,
+    'syntax-error',
+    'table-not-found',
+    'column-not-found',
+    'function-not-found',
+    'ambiguous-column',
+    'column-mismatch',
+    'type-mismatch',
+    'bad-value',
+    'value-too-large',
+    'constraint-violation',
+    'duplicate-key',
+    'already-exists',
+    'location-not-empty',
+    'permission-denied',
+    'concurrent-write',
+  );
 
 export type Verdict = 'written' | 'unwritten';
 

@@ -10,6 +10,7 @@ import type { Requests } from '../reading.ts';
 import type { Fill, Sides } from './pairing.ts';
 import type { Outline } from './plan.ts';
 import { sameStorage, typeAt, type TargetDraft } from './target.ts';
+import { wholeValue } from './whole-value.ts';
 
 export interface Landing {
   requests: Requests;
@@ -75,7 +76,9 @@ export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft
   if (!have || !want || have.kind === 'void' || sameStorage(have, want)) return fill.value;
   const { origins = [], nested = fill.fieldType !== undefined } = sides.source[fill.from ?? -1] ?? {};
   const mayRound = isNumeric(have) ? isNumeric(want) : isTimestamp(have) && want.kind === 'date';
-  if (origins.length === 0 && !(nested && mayRound)) return fill.value;
+  const { statement } = sides.request;
+  const byName = statement.kind !== 'insert' || !['position', 'list'].includes(statement.pairing.by);
+  if (origins.length === 0 && !(nested && mayRound)) return wholeValue(fill.value, have, want, byName);
   const converted = sql`try_cast(${fill.value} AS ${typeSql(want)})`;
   const complaint = literal(` does not fit the ${typeName(want)} column ${fill.column} exactly.`);
   return sql`CASE WHEN try_cast(${converted} AS ${typeSql(have)}) <=> ${fill.value} THEN ${converted} ELSE raise_error(concat(${literal(`[${INEXACT_VALUE}] `)}, CAST(${fill.value} AS STRING), ${complaint})) END`;

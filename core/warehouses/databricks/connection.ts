@@ -6,7 +6,7 @@ import type { Definition, Query } from '../../sql/ast/index.ts';
 import { parseStatement, tryParse } from '../../sql/parser/index.ts';
 import { identifier, literal, sql, type Sql } from '../../sql/text.ts';
 import type { Column } from '../../sql/types.ts';
-import { tableSql } from '../names.ts';
+import { tableNameOf, tableSql } from '../names.ts';
 import type * as contract from '../warehouse.ts';
 import type { Changes, Context, LandedSource, LandOptions, TableName } from '../warehouse.ts';
 import { Binder, type Binding, type Bound } from './binding/binder.ts';
@@ -20,7 +20,15 @@ import { RemoteScan } from './remote/scan.ts';
 import { fieldAt, noRows, stageLocalRows, stageQuery, type Staged, type Tools } from './staging/rows.ts';
 import { Stages, type Stage } from './staging/stages.ts';
 import { insertBatches } from './staging/values.ts';
-import { changesOf, optionsFor, passThrough, retryingInLog, withoutColumnList } from './statements.ts';
+import {
+  changesOf,
+  isRowChange,
+  type RowChange,
+  optionsFor,
+  passThrough,
+  retryingInLog,
+  withoutColumnList,
+} from './statements.ts';
 import { PROPERTIES, Tables } from './tables.ts';
 
 export interface ConnectionSetup extends Tools {
@@ -107,19 +115,12 @@ export class DatabricksConnection implements contract.Connection {
   }
 
   execute(text: Sql, context: Context): Promise<Changes> {
-    const { session } = this.setup;
     return this.staging(context, async (place) => {
       const bound = (await this.binder.bind(text, text.locating(parseStatement), { context, place })).text;
       const statement = bound.locating(parseStatement);
       return retryingInLog(context.namespace.schema, async () => {
-        if (['insert', 'merge', 'update', 'delete'].includes(statement.kind)) {
-          const [row] = await session.write(
-            statement.kind === 'insert' ? withoutColumnList(bound, statement) : bound,
-            optionsFor(statement, context),
-          );
-          return changesOf(statement.kind, row);
-        }
-        await new Definitions(session, this.tables).run(bound, statement as Definition, context);
+        if (isRowChange(statement)) return this.changeRows(bound, statement, context);
+        await new Definitions(this.setup.session, this.tables).run(bound, statement as Definition, context);
         return changesOf(statement.kind);
       });
     });
@@ -163,6 +164,17 @@ export class DatabricksConnection implements contract.Connection {
       await Promise.all([session.tidy(), local.close()]);
       onClosed();
     })());
+  }
+
+  private async changeRows(text: Sql, statement: RowChange, context: Context): Promise<Changes> {
+    try {
+      const sent = statement.kind === 'insert' ? withoutColumnList(text, statement) : text;
+      const [row] = await this.setup.session.write(sent, optionsFor(statement, context));
+      return changesOf(statement.kind, row);
+    } catch (error) {
+      this.tables.learn(tableNameOf(statement.target.parts, context.namespace), error);
+      throw error;
+    }
   }
 
   private async fill(

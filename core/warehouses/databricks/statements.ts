@@ -3,7 +3,7 @@ import { hasCause } from '../../errors/causes.ts';
 import { LoadbookError } from '../../errors/error.ts';
 import { LOG_SCHEMA } from '../../load/log/tables.ts';
 import type { Result } from '../../results/result.ts';
-import type { Insert, Statement } from '../../sql/ast/index.ts';
+import type { Delete, Insert, Merge, Statement, Update } from '../../sql/ast/index.ts';
 import { sql, type Sql } from '../../sql/text.ts';
 import { codeTokens } from '../../sql/tokens.ts';
 import { findAll } from '../../sql/walk.ts';
@@ -11,6 +11,11 @@ import type { Changes, Context } from '../warehouse.ts';
 import type { Row, Session, StatementOptions } from './driver/session.ts';
 
 const LOG_RETRIES = 8;
+
+export type RowChange = Insert | Merge | Update | Delete;
+
+export const isRowChange = (statement: Statement): statement is RowChange =>
+  ['insert', 'merge', 'update', 'delete'].includes(statement.kind);
 
 /** Spark itself reports nothing for an INSERT. */
 export function changesOf(kind: string, row: Row = {}): Changes {

@@ -6,6 +6,7 @@ import { literal, sql, type Sql } from '../../sql/text.ts';
 import { tableLabel, tableSql } from '../names.ts';
 import type { TableColumn, TableInfo, TableName } from '../warehouse.ts';
 import { unless } from '../../errors/causes.ts';
+import { applyRule, brokenRule, type ColumnRule } from './column-rules.ts';
 import type { Session } from './driver/session.ts';
 
 /** What Loadbook keeps among a table's properties. Lists of names are JSON in base64, which no listing of properties can garble. */
@@ -57,6 +58,7 @@ export class Tables {
   /** Delta's id for each generation and location, which takes a statement of its own to learn. */
   private readonly deltaIds: Map<string, string>;
   private readonly seen = new Map<string, Described | undefined>();
+  private readonly rules: (ColumnRule & { table: string })[] = [];
 
   constructor(session: Session, deltaIds: Map<string, string>) {
     this.session = session;
@@ -83,6 +85,12 @@ export class Tables {
     this.seen.clear();
   }
 
+  /** Takes note of a rule that a failed write has shown the table to have. */
+  learn(name: TableName, error: unknown): void {
+    const rule = brokenRule(error);
+    if (rule) this.rules.push({ ...rule, table: foldName(tableLabel(name)) });
+  }
+
   async identify(name: TableName): Promise<string> {
     const known = (await this.recall(name))?.id;
     if (known) return known;
@@ -103,6 +111,7 @@ export class Tables {
     const columns = await this.columnsOf(name, sections.get('')!);
     for (const [column, , value] of sections.get('Column Default Values') ?? [])
       findByName(columns, column)!.default = value;
+    for (const rule of this.rules) if (rule.table === foldName(tableLabel(name))) applyRule(columns, rule);
     if (/generatedColumns|identityColumns|minWriterVersion=[46]/.test(properties))
       await this.markGenerated(name, columns);
     const generation = sameName(name.schema, LOG_SCHEMA) ? undefined : property(PROPERTIES.generation);

@@ -27,6 +27,8 @@ export interface Fault {
   reset?: 'at-once' | 'at-end';
   /** From the reset on, nothing more is taken from this token, as if its process had been killed. */
   kill?: boolean;
+  /** Spark runs this in its place. */
+  instead?: string;
   /** It is refused in these words. */
   error?: string;
 }
@@ -46,6 +48,8 @@ export class Bridge {
   readonly paths = new Set<string>();
   readonly tokens = new Set<string>();
   faultFor: (statement: string, token: string) => Fault | undefined = () => undefined;
+  /** Answers requests under /oidc. */
+  signIn?: (request: IncomingMessage, response: ServerResponse) => unknown;
   /** How many of the next uploads fail. */
   failingUploads = 0;
   /** How far the clock that leases go by has been put forward. */
@@ -123,6 +127,7 @@ export class Bridge {
       await this.storage.serve(request);
       return response.end();
     }
+    if (this.signIn && request.url!.startsWith('/oidc/')) return this.signIn(request, response);
     const body = await buffer(request);
     const token = request.headers.authorization?.replace('Bearer ', '') ?? '';
     if (!this.tokens.has(token)) return response.writeHead(401).end();
@@ -172,7 +177,7 @@ export class Bridge {
       await Promise.race([fault.heldUntil, once(signal, 'abort')]);
       signal.throwIfAborted();
       if (fault.error) throw new Error(fault.error);
-      return this.answer(statement, session.spark, signal);
+      return this.answer(fault.instead ?? statement, session.spark, signal);
     });
     session.operations.push(operation);
     this.operations.set(keyOf(operation.handle.operationId), operation);

@@ -13,7 +13,7 @@ export const CACHE = process.env.LOADBOOK_TEST_CACHE ?? join(import.meta.dirname
 export interface SparkInstall {
   /** SPARK_HOME, which is also the `pyspark` Python package. */
   home: string;
-  /** Delta Lake's jars. */
+  /** The jars of Delta Lake and of Spark's Avro reader. */
   jars: string[];
 }
 
@@ -50,16 +50,16 @@ async function sparkHome(): Promise<string> {
   return join(await pipInstall(`pyspark-${PYSPARK}`, [`pyspark==${PYSPARK}`]), 'pyspark');
 }
 
-async function deltaJars(): Promise<string[]> {
+async function extraJars(): Promise<string[]> {
   const pom = join(import.meta.dirname, 'pom.xml');
-  const jars = await cached('delta-4.3.1', (folder) =>
+  const jars = await cached('delta-4.3.1-avro', (folder) =>
     run('mvn', [
       '-q',
       '-B',
       '-f',
       pom,
       'dependency:copy-dependencies',
-      '-DincludeGroupIds=io.delta,io.unitycatalog',
+      '-DincludeGroupIds=io.delta,io.unitycatalog,org.apache.spark',
       `-DoutputDirectory=${folder}`,
     ]),
   );
@@ -68,6 +68,6 @@ async function deltaJars(): Promise<string[]> {
 
 /** Spark from PyPI and Delta Lake from Maven Central, through pip and Maven as this machine has them set up. */
 export async function installSpark(): Promise<SparkInstall> {
-  const [home, jars] = await Promise.all([sparkHome(), deltaJars()]);
+  const [home, jars] = await Promise.all([sparkHome(), extraJars()]);
   return { home, jars };
 }

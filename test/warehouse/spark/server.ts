@@ -11,7 +11,9 @@ export const LOOPBACK = '127.0.0.1';
 
 /** Delta as the default format, as on Databricks. The rest makes statements on tiny tables cheap. */
 export const SPARK_SETTINGS = {
-  'spark.master': 'local[2]',
+  // A slow statement must not keep the others waiting, and a small one is not worth splitting.
+  'spark.master': 'local[4]',
+  'spark.default.parallelism': '1',
   'spark.driver.host': LOOPBACK,
   'spark.driver.bindAddress': LOOPBACK,
   'spark.ui.enabled': 'false',

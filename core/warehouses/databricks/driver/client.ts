@@ -8,7 +8,6 @@ type Token = Parameters<Persistence['persist']>[1];
 
 const SIGN_IN_VERSION = 1;
 
-/** The driver reads and saves its token on every request, so the keychain is touched only when it changes. */
 async function persistenceIn(store: SignInStore): Promise<Persistence> {
   const { createRequire } = await import('node:module');
   const { default: OAuthToken } = createRequire(import.meta.url)(
@@ -16,18 +15,22 @@ async function persistenceIn(store: SignInStore): Promise<Persistence> {
   ) as {
     default: new (access: string, refresh?: string) => Token;
   };
-  const saved = JSON.parse((await store.read()) ?? '{}') as { version?: number; access: string; refresh?: string };
-  let current = saved.version === SIGN_IN_VERSION ? new OAuthToken(saved.access, saved.refresh) : undefined;
   return {
-    read: async () => current,
-    async persist(_host, token) {
-      if (token.accessToken === current?.accessToken) return;
-      current = token;
-      await store.write(
-        JSON.stringify({ version: SIGN_IN_VERSION, access: token.accessToken, refresh: token.refreshToken }),
-      );
+    async read() {
+      const saved = JSON.parse((await store.read()) ?? '{}') as { version?: number; access: string; refresh?: string };
+      return saved.version === SIGN_IN_VERSION ? new OAuthToken(saved.access, saved.refresh) : undefined;
     },
+    persist: (_host, { accessToken: access, refreshToken: refresh }) =>
+      store.write(JSON.stringify({ version: SIGN_IN_VERSION, access, refresh })),
   };
+}
+
+/** Requests that meet an expired token share one renewal, since a refresh token may be good only once. */
+function shareRenewals(client: DBSQLClient): void {
+  const provider = client.getAuthProvider()!;
+  const authenticate = provider.authenticate.bind(provider);
+  let running: ReturnType<typeof authenticate> | undefined;
+  provider.authenticate = () => (running ??= authenticate().finally(() => (running = undefined)));
 }
 
 export async function connectOptions({ settings, secret, signIn }: Access): Promise<ConnectOptions> {
@@ -59,5 +62,6 @@ export async function openClient(access: Access): Promise<DBSQLClient> {
   // The driver accepts any certificate, which would hand the token to whoever answers. All its requests use this agent.
   const agent = (await (await client.getConnectionProvider()).getAgent()) as Agent;
   agent.options.rejectUnauthorized = true;
+  shareRenewals(client);
   return client;
 }

@@ -34,6 +34,23 @@ function spanIn(statement: string, words: string): Span | undefined {
 
 type Advice = Pick<Explanation, 'cause' | 'summary' | 'reason' | 'resolution'>;
 
+const SIGN_IN_OBSTACLES = [
+  {
+    words: /^OAuth is not supported/,
+    advice: {
+      reason: "Databricks' driver offers OAuth only for servers in Databricks' own domains.",
+      resolution: "Use the workspace's own server name, or a token.",
+    },
+  },
+  {
+    words: /all ports are in use/,
+    advice: {
+      reason: 'The browser reports back on port 8030, which is taken. An earlier sign-in may still be waiting there.',
+      resolution: 'Finish that sign-in in the browser, or close the program that waits for it.',
+    },
+  },
+];
+
 /** Why a request was turned away before any statement could start, if it was. */
 function refusalOf(error: DriverError, { settings }: Access): Advice | undefined {
   const { host, auth } = settings;
@@ -44,6 +61,9 @@ function refusalOf(error: DriverError, { settings }: Access): Advice | undefined
     resolution,
   });
   const code = String(error.code);
+  const obstacle = SIGN_IN_OBSTACLES.find(({ words }) => words.test(error.message ?? ''));
+  if (obstacle)
+    return { cause: 'auth-failed', summary: `Loadbook cannot sign in to ${host.slice(0, 150)}.`, ...obstacle.advice };
   if (
     error.statusCode === 401 ||
     error.statusCode === 403 ||

@@ -125,11 +125,8 @@ export class Session {
 
   private async enter({ namespace, signal }: StatementOptions): Promise<DriverSession> {
     throwIfCancelled(signal);
-    const session = await untilCancelled((this.opened ??= this.open()), signal).catch(async (error: unknown) => {
+    const session = await untilCancelled((this.opened ??= this.open()), signal).catch((error: unknown) => {
       this.opened = undefined;
-      // An expired sign-in would otherwise be offered for ever.
-      if (explainFailure(error, this.access).explanation.cause === 'auth-failed')
-        await this.access.signIn?.write(undefined);
       throw error;
     });
     if (namespace && (namespace.catalog !== this.namespace.catalog || namespace.schema !== this.namespace.schema)) {
@@ -153,10 +150,14 @@ export class Session {
       this.unread.add(operation);
       return operation;
     } catch (error) {
-      if (!mayReopen || !isSessionGone(error))
-        throw explainFailure(error, this.access, sent ? { statement, writes: options.writes } : {});
-      this.opened = undefined;
-      return this.start(statement, options, false);
+      if (mayReopen && isSessionGone(error)) {
+        this.opened = undefined;
+        return this.start(statement, options, false);
+      }
+      const failure = explainFailure(error, this.access, sent ? { statement, writes: options.writes } : {});
+      // An expired sign-in would otherwise be offered for ever.
+      if (failure.explanation.cause === 'auth-failed') await this.access.signIn?.write(undefined);
+      throw failure;
     }
   }
 

@@ -1,5 +1,6 @@
 /** Brings rows to a stage. There columns are numbered, since Delta and Parquet refuse many names that a query allows. */
 import { join } from 'node:path';
+import { unless } from '../../../errors/causes.ts';
 import { LoadbookError } from '../../../errors/error.ts';
 import type { Relation } from '../../../local/relation.ts';
 import { makeScratchFolder, removeScratchFolder } from '../../../local/scratch.ts';
@@ -133,9 +134,12 @@ async function asParquet(
       rows > 0
         ? parquetRows(parts.length > 1 ? stage.folder! : parts[0]!, columns)
         : noRows(columns.map(({ type }) => type));
-    await stage.create('VIEW', sql`AS ${query}`, { signal: context.signal });
-    // Making the view has read the end of a lone part, which proves that it is there and whole.
-    const arrived = parts.length > 1 ? await count(session, stage.name, context) : rows;
+    const arrive = async (): Promise<number> => {
+      await stage.create('VIEW', sql`AS ${query}`, { signal: context.signal });
+      // Making the view has read the end of a lone part, which proves that it is there and whole.
+      return parts.length > 1 ? count(session, stage.name, context) : rows;
+    };
+    const arrived = (await arrive().catch(unless('path-not-found'))) ?? 0;
     if (arrived === rows) return { from: stage.name, rows };
     throw new LoadbookError({
       cause: 'warehouse-unavailable',
