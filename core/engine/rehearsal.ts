@@ -28,6 +28,15 @@ function readBy({ text }: Step, statement: Statement, scope: Scope): ObjectName[
   return findAll(new Expander(scope).expand(text, inner).locating(parseStatement), 'table').map(({ name }) => name);
 }
 
+const findIn = (tables: readonly TableName[], names: readonly TableName[]): TableName | undefined =>
+  names.find((name) => tables.some((table) => sameTable(table, name)));
+
+/** It makes a table of which nothing is said, for the first load to give it its columns. */
+const isBare = (statement: Statement): boolean =>
+  statement.kind === 'create-table' &&
+  !(statement.query ?? statement.like ?? statement.location) &&
+  statement.columns.length + statement.primaryKey.length + statement.partitionedBy.length === 0;
+
 /** A dry run on a warehouse without transactions writes nothing at all, so it cannot go past a statement that needs an earlier one's write. */
 export class Rehearsal {
   stopped = false;
@@ -44,13 +53,19 @@ export class Rehearsal {
       return runStep();
     const written = writtenBy(statement);
     const target = written && !scope.view(written) ? scope.tableName(written) : undefined;
-    const used = [...(target ? [target] : []), ...readBy(step, statement, scope).map((name) => scope.tableName(name))];
-    const stale = used.find((name) => this.tables.some((table) => sameTable(table, name)));
+    const read = readBy(step, statement, scope).map((name) => scope.tableName(name));
+    const fills = ['insert', 'merge', 'copy-into', 'create-job'].includes(statement.kind);
+    const own = target ? [target] : [];
+    const stale = findIn(this.tables, [...own, ...read]) ?? findIn(work.unmade, fills ? read : [...own, ...read]);
     if (stale) {
       this.stopped = true;
       return noRows(
         `The dry run stops here: this statement needs ${tableLabel(stale)} as an earlier one would leave it, and this warehouse cannot take a write back.`,
       );
+    }
+    if (target && isBare(statement) && !(await work.connection.describeTable(target))) {
+      work.unmade.push(target);
+      return noRows();
     }
     const answer = await runStep();
     if (target && (await changes(statement, target, answer, work))) this.tables.push(target);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCause } from '../errors/causes.ts';
 import { LoadbookError } from '../errors/error.ts';
-import { isPathTable, tableLabel } from '../warehouses/names.ts';
+import { isPathTable, sameTable, tableLabel } from '../warehouses/names.ts';
 import type { TableInfo, TableName } from '../warehouses/warehouse.ts';
 import { attemptWrite, type Loaded } from './attempt.ts';
 import { Batch } from './batch.ts';
@@ -112,12 +112,12 @@ async function showsNewRule(error: unknown, { request, table, work }: Setting): 
 
 async function findTarget(
   { statement, target, text, copy }: WriteRequest,
-  { connection }: Work,
+  { connection, unmade }: Work,
 ): Promise<TableInfo | undefined> {
   if (statement.kind === 'create-table') return undefined;
   const table = await connection.describeTable(target);
   const creates = statement.kind === 'insert' && !copy && statement.pairing.by !== 'list' && !isPathTable(target);
-  if (table ? table.kind === 'table' : creates) return table;
+  if (table ? table.kind === 'table' : creates || unmade.some((name) => sameTable(name, target))) return table;
   const name = tableLabel(target);
   const form = isPathTable(target)
     ? 'A write to a path'

@@ -3,7 +3,7 @@ import type { Value } from '../results/result.ts';
 import { readRows } from '../results/values.ts';
 import type { Places } from '../sources/source.ts';
 import type { Sql } from '../sql/text.ts';
-import type { Connection, Context, Warehouse } from '../warehouses/warehouse.ts';
+import type { Connection, Context, TableName, Warehouse } from '../warehouses/warehouse.ts';
 import { committerFor } from './commit/choose.ts';
 import type { Committer } from './commit/committer.ts';
 import type { OnProgress, Progress } from './progress.ts';
@@ -27,6 +27,8 @@ export interface Site {
 export interface Work extends Site, WorkOptions {
   connection: Connection;
   committer: Committer;
+  /** Tables with no columns that a dry run has only pretended to create. A load treats one as its own to create. */
+  unmade: TableName[];
 }
 
 /** The caller closes `connection`. */
@@ -38,6 +40,7 @@ export async function startWork(site: Site, { dryRun = false, signal, onProgress
     signal,
     onProgress,
     connection,
+    unmade: [],
     committer: committerFor(site.warehouse, connection, dryRun),
   };
 }

@@ -44,8 +44,8 @@ async function store(kept: Kept): Promise<Session> {
 const release = (kept: Kept) => kept.session?.then((session) => session.close()).catch(() => undefined);
 
 /**
- * The rows of results that must not be run again, such as a %duckdb cell's. When the page first sorts, filters, saves or
- * explores one, they go into a table in memory, which is then queried like any other.
+ * The rows of results that need not or must not be run again: short ones, and such as a %duckdb cell's. When the page first
+ * sorts, filters, saves or explores one, they go into a table in memory, which is then queried like any other.
  */
 export class KeptResults {
   private readonly results = new Map<string, Kept>();
@@ -61,6 +61,10 @@ export class KeptResults {
     const name = randomUUID();
     this.results.set(name, kept);
     return name;
+  }
+
+  has(name: string): boolean {
+    return this.results.has(name);
   }
 
   /** Where the rows are, and a cell that selects them there. */

@@ -97,10 +97,10 @@ function classOf(subject: Subject, summary: Summary, rows: number): Sql {
 export function spreadQuery(from: Sql, subjects: readonly Subject[], summaries: readonly Summary[], rows: number): Sql {
   const classes = subjects.map((subject, at) => classOf(subject, summaries[at]!, rows));
   return sql`SELECT place, left(class, ${literal(LONGEST_TEXT)}), tally FROM (
-      SELECT place, class, count(*) AS tally
+      SELECT place, class, count(*) AS tally, row_number() OVER (PARTITION BY place ORDER BY count(*) DESC, class) AS standing
       FROM (SELECT array(${classes}) AS classes FROM ${from}) LATERAL VIEW posexplode(classes) AS place, class
       WHERE class IS NOT NULL GROUP BY place, class
-    ) QUALIFY row_number() OVER (PARTITION BY place ORDER BY tally DESC, class) <= ${literal(BINS + 1)}`;
+    ) WHERE standing <= ${literal(BINS + 1)}`;
 }
 
 export function readSpread(counts: readonly Value[][], summaries: readonly Summary[]): ColumnProfile[] {

@@ -24,8 +24,8 @@ async function headOf(success: Success): Promise<ResultHead> {
 interface Sending {
   limit: number;
   maxBytes?: number;
-  /** Takes the rows that were sent, and gives them a name. */
-  keep?: (batches: RecordBatch[]) => string;
+  /** Is offered the rows that were sent, and names them if it keeps them. */
+  keep?: (batches: RecordBatch[], more: boolean) => string | undefined;
 }
 
 /** Sends a result and at most `limit` of its rows, a batch at a time, as fast as the page takes them. */
@@ -53,5 +53,5 @@ export async function sendResult(
     }
     if (more) break;
   }
-  await emit({ type: 'end', more, kept: keep?.(sent) });
+  await emit({ type: 'end', more, kept: keep?.(sent, more) });
 }

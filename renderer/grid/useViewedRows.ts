@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import { cancelled } from '../../core/errors/cancelled.ts';
+import type { CellQuery } from '../../core/server/calls/cells.ts';
 import type { RowView } from '../../core/server/row-view.ts';
 import { isComparable } from '../../core/sql/types.ts';
 import { server } from '../link/server.ts';
@@ -13,12 +14,12 @@ import { RowSource, type FetchPage } from './row-source.ts';
 import { setRowView, useRowView } from './views.ts';
 
 const PAGE_ROWS = 5000;
-/** A count that nobody asked for gives up after this long. */
+/** A count that nobody asked for gives up after this long, for good. */
 const UNASKED_COUNT_MS = 3000;
 
 /** Rows read now may not be those that were shown, and the cell then says so. */
-function noteRereading(id: string): void {
-  if (useRuns.getState()[id]?.shown?.drained) queueMicrotask(() => updateShown(id, { outdated: true }));
+function noteRereading({ id, kept }: CellQuery): void {
+  if (!kept && useRuns.getState()[id]?.shown?.drained) queueMicrotask(() => updateShown(id, { outdated: true }));
 }
 
 /** Each page is a run of its own, and pages in no fixed order would repeat some rows and miss others. */
@@ -32,7 +33,7 @@ function sourceOf(output: Output, view: RowView): RowSource {
   const { columns, page, query } = output;
   if (!query) return new RowSource(columns, page);
   const fetchPage: FetchPage = (offset, limit, signal) => {
-    noteRereading(query.id);
+    noteRereading(query);
     const fetched = new Page();
     const sort = offset > 0 ? sortFor(output, view) : undefined;
     if (sort) {
@@ -70,13 +71,15 @@ export function useViewedRows(output: Output, visible: boolean) {
     const shown = runs[output.position.source]?.shown;
     return !isBusy(runs) && !shown?.outdated && !shown?.drained;
   });
-  const shouldCount = first.state === 'more' && total === undefined && (asked || (visible && embedded && isCalm));
+  const [tooLong, setTooLong] = useState<RowView['filters']>();
+  const isWorthTrying = visible && embedded && isCalm && tooLong !== view.filters;
+  const shouldCount = first.state === 'more' && total === undefined && (asked || isWorthTrying);
   const counting = useAnswer(
-    async (cancel) => {
+    async (signal) => {
       if (!shouldCount || !output.query) return;
-      noteRereading(output.query.id);
-      const signal = asked ? cancel : AbortSignal.any([cancel, AbortSignal.timeout(UNASKED_COUNT_MS)]);
-      setTotal(await server.countRows({ ...output.query, view }, { signal }));
+      noteRereading(output.query);
+      const timer = asked ? undefined : setTimeout(() => signal.aborted || setTooLong(view.filters), UNASKED_COUNT_MS);
+      setTotal(await server.countRows({ ...output.query, view }, { signal }).finally(() => clearTimeout(timer)));
     },
     [shouldCount, asked, view.filters],
   );

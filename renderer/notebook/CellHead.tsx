@@ -13,7 +13,7 @@ import { MenuButton } from '../ui/Menu.tsx';
 import { attempt } from '../ui/toasts.ts';
 import { CellStatus } from './CellStatus.tsx';
 import { changeCell } from './changes.ts';
-import { focusCell } from './selection.ts';
+import { focusCell, revealing } from './selection.ts';
 
 const MENU = [
   ['run.toHere', 'run.fromHere', 'run.clear'],
@@ -65,7 +65,7 @@ export const CellHead = memo(function CellHead({ cell, run, mark }: { cell: Cell
           small
           icon={Eye}
           title={keyLabel('Mod+Shift+Enter')}
-          onClick={() => attempt(() => previewLoads([id]))}
+          onClick={() => attempt(() => revealing(previewLoads([id])))}
         >
           Preview load
         </Button>

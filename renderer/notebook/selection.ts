@@ -78,3 +78,14 @@ export function noteBlur(id: string, next: Element | null): void {
   const { active, editing } = useSelection.getState();
   if (active === id && editing && document.hasFocus() && !next?.closest('.cell, dialog, .menu')) noteFocus(id, false);
 }
+
+/** Brings a run's output into view when it comes, unless the user has moved on. */
+export async function revealing(run: Promise<unknown>): Promise<void> {
+  const { active } = useSelection.getState();
+  const element = document.getElementById(cellElementId(active ?? ''));
+  const top = () => element?.getBoundingClientRect().top;
+  const before = top();
+  await run;
+  await new Promise(requestAnimationFrame);
+  if (useSelection.getState().active === active && top() === before) element?.scrollIntoView({ block: 'nearest' });
+}

@@ -49,6 +49,7 @@ export function LoadCard({ cellId, load, notes, alone }: LoadCardProps) {
   const [tab, setTab] = useState(dryRun ? details[0]?.id : undefined);
   const isCurrent = useMarks((marks) => !marks[cellId]);
   const mode = useRuns((runs) => runs[cellId]?.shown?.mode);
+  const isIdle = useRuns((runs) => !runs[cellId]?.activity);
   const needsAttention = counts.heldFiles + counts.rejected > 0;
   const Icon = dryRun ? Eye : needsAttention ? TriangleAlert : CircleCheck;
   const figures = FIGURES.filter(({ name, always }) => counts[name] > 0 || always);
@@ -64,7 +65,7 @@ export function LoadCard({ cellId, load, notes, alone }: LoadCardProps) {
           {headline(load)} <code>{target}</code>
         </p>
         {dryRun && <span className="muted">Nothing was written</span>}
-        {mode === 'dry-run' && isCurrent && alone && (
+        {mode === 'dry-run' && isCurrent && alone && isIdle && (
           <Button look="primary" small icon={Play} onClick={() => attempt(() => runCells([cellId]))}>
             Run this load
           </Button>

@@ -6,6 +6,11 @@ import type { Output, RunMode, Snapshot } from './state.ts';
 
 let lastKey = 0;
 
+function withKept(output: Output, kept: string, more: boolean): Output {
+  const query = { cells: [], parameters: {}, id: output.position.source, ...output.query, kept };
+  return more ? { ...output, shownRows: query } : { ...output, query };
+}
+
 /** Turns the events of one run into its outputs. */
 export class Gathering {
   outputs: Output[] = [];
@@ -22,10 +27,8 @@ export class Gathering {
     const before = this.outputs;
     if (event.type === 'result') this.outputs = [...before, this.outputOf(event.head)];
     const latest = this.outputs.at(-1);
-    if (event.type === 'end' && event.kept && latest && !latest.query) {
-      const query = { cells: [], parameters: {}, id: latest.position.source, kept: event.kept };
-      this.outputs = before.with(-1, event.more ? { ...latest, shownRows: query } : { ...latest, query });
-    }
+    if (event.type === 'end' && event.kept && latest)
+      this.outputs = before.with(-1, withKept(latest, event.kept, event.more));
     latest?.page.take(event, bytes);
     return this.outputs !== before;
   }

@@ -18,7 +18,7 @@ export interface Output extends ResultHead {
   page: Page;
   /** Gives its rows again, to sort, count or profile. Absent if they can be neither read again nor all kept. */
   query?: CellQuery;
-  /** In that case, gives the first rows, which were kept. */
+  /** Gives only the first rows, which were kept, for want of `query`. */
   shownRows?: CellQuery;
 }
 

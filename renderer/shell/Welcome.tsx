@@ -25,7 +25,10 @@ export function Welcome() {
     <div className="welcome">
       <img src={icon} alt="" width={44} height={44} />
       <h1>Load files into tables, exactly once</h1>
-      <p className="lead muted">See what is in the files, shape the rows, and preview every change before it lands.</p>
+      <p className="lead muted">
+        Drop a folder on this window to see what is in its files. Shape the rows, and preview every change before it
+        lands.
+      </p>
       <div className="starts">
         {[...offered('starts').flat(), ...STARTS].map(({ title, icon: Icon, run }) => (
           <button key={title} className="start" onClick={() => attempt(run)}>

@@ -123,3 +123,10 @@ test('the whole filtered result is saved as CSV, JSON lines or Parquet', async (
   }
   expect(read('result.csv')).toContain("1000,'=1000");
 });
+
+test('a short result is sorted as it was shown, without running its query again', async () => {
+  const { rows, header, write } = await result("SELECT * FROM read_files('a.csv')", { 'a.csv': 'n\n2\n1\n' });
+  write({ 'a.csv': 'n\n9\n' });
+  await header('n').click();
+  await eventually(() => rows(0)).toEqual([['1'], ['2']]);
+});

@@ -158,7 +158,7 @@ test.each([
     'sql',
     "SELECT NULL AS v, INTERVAL 14 MONTH AS y, INTERVAL 3 HOUR AS h, TIMESTAMP_NTZ'2024-01-02 03:04:05' AS t, array() AS e, 1 AS ``",
   ],
-])('rows that cannot be read again are kept exactly: %s %#', async (kind, text) => {
+])('kept rows are exact: %s %#', async (kind, text) => {
   const { call } = calls();
   async function result(name, input) {
     const [page, events] = [new Page(), []];
@@ -169,9 +169,9 @@ test.each([
     const rows = pageRows(page, 0, 10).map((row) => page.columns.map((_, at) => row(at)));
     return { shown: { columns: page.columns, rows }, kept: events.at(-1).kept };
   }
-  const run = { cells: [{ id: 'c', kind, text }], parameters: {}, only: ['c'], dryRun: kind === 'sql' };
+  const run = { cells: [{ id: 'c', kind, text }], parameters: {}, only: ['c'], dryRun: false };
   const { shown, kept } = await result('run', run);
-  const query = { ...cell(''), kept, ...named(...shown.columns.map(({ name }) => name)) };
+  const query = { ...cell(''), cells: [], kept, ...named(...shown.columns.map(({ name }) => name)) };
   expect((await result('readPage', { ...query, offset: 0, limit: 10 })).shown).toEqual(shown);
   expect(await call('profileColumns', query)).toMatchObject({ rows: 1 });
 

@@ -9,7 +9,7 @@ export const notebookSchema = z.object({
   parameters: z.record(z.string(), z.string()),
 });
 
-/** The last query or view of one cell or, with `kept`, the rows that the server has kept of one. */
+/** The last query or view of one cell. Rows that the server has `kept` of it stand in for it, and need no `cells`. */
 export const cellQuerySchema = notebookSchema.extend({ id: z.string(), kept: z.string().optional() });
 
 export type CellQuery = z.infer<typeof cellQuerySchema>;
@@ -21,7 +21,9 @@ export async function withRefined<T>(
   { workspace, signal }: Pick<CallContext, 'workspace' | 'signal'>,
   use: (result: Success) => Promise<T>,
 ): Promise<T> {
-  const { session, cells } = kept ? await workspace.kept.open(kept, id) : { ...query, session: workspace.session };
+  const rerun = { session: workspace.session, cells: query.cells };
+  const usesKept = kept !== undefined && (workspace.kept.has(kept) || query.cells.length === 0);
+  const { session, cells } = usesKept ? await workspace.kept.open(kept, id) : rerun;
   for await (const outcome of session.runCells(cells, { ...options, only: [id], parameters, signal })) {
     if (!outcome.ok) throw new LoadbookError(outcome.error);
     return await use(outcome);

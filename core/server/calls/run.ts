@@ -41,7 +41,8 @@ async function send(
     const place = `${position.source} ${position.start}`;
     await sendResult({ ...outcome, notes: allNotes }, emit, {
       limit: isPaged ? PAGE_ROWS : ONLY_PAGE_ROWS,
-      keep: isPaged && !dryRun ? undefined : (batches) => workspace.kept.keep({ place, columns, batches }),
+      keep: (batches, more) =>
+        more && isPaged && !dryRun ? undefined : workspace.kept.keep({ place, columns, batches }),
     });
   }
   return {};

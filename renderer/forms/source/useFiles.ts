@@ -99,7 +99,8 @@ export function useFiles(cell: Cell, awake: boolean) {
 
   useFreshRows(cell.id, listing.value);
 
-  const files = listing.value?.files ?? [];
+  // An empty file has no columns to differ in, and does a load no harm.
+  const files = (listing.value?.files ?? []).filter(({ size }) => size > 0);
   const sample = sampleOf(files, MOST_COMPARED);
   const { options = {} } = useMemo(() => readSource(text), [text]) ?? {};
   const isComparable =
