@@ -2,6 +2,7 @@ import { CircleCheck, Eye, Play, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import { counted } from '../../core/errors/words.ts';
 import type { Counts, LoadReport } from '../../core/load/report.ts';
+import { focusCell } from '../notebook/selection.ts';
 import { useMarks } from '../runs/marks.ts';
 import { runCells } from '../runs/queue.ts';
 import { useRuns } from '../runs/state.ts';
@@ -66,7 +67,16 @@ export function LoadCard({ cellId, load, notes, alone }: LoadCardProps) {
         </p>
         {dryRun && <span className="muted">Nothing was written</span>}
         {mode === 'dry-run' && isCurrent && alone && isIdle && (
-          <Button look="primary" small icon={Play} onClick={() => attempt(() => runCells([cellId]))}>
+          <Button
+            look="primary"
+            small
+            icon={Play}
+            onClick={() => {
+              // The button goes away, and would take the focus with it.
+              focusCell(cellId);
+              attempt(() => runCells([cellId]));
+            }}
+          >
             Run this load
           </Button>
         )}

@@ -212,3 +212,26 @@ test('history needs no typing either, and an error in a form can be shown in its
   await load.getByTitle('Go there').click();
   await load.locator('.monaco-editor.focused').waitFor();
 });
+
+test('a merge is made, previewed and run without the mouse', async () => {
+  const { page, cell, button, press, counts } = await workbench(MESSY);
+  const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
+  async function tabTo(name) {
+    for (let presses = 0; presses < 20 && !(await hasFocus(button(name))); presses++) await press('Tab');
+    await press('Enter');
+  }
+  await page.getByRole('treeitem', { name: 'orders' }).waitFor();
+  await press('1', 'Enter');
+  await button('Load into a table').waitFor();
+  await press('l');
+  await tabTo('Update or insert');
+  await button('Remove order_id from the key').waitFor();
+  await press('ControlOrMeta+Shift+Enter');
+  await tabTo('Run this load');
+  await cell('Load').getByText('Loaded 5 rows').waitFor();
+  expect(await counts('Load')).toEqual({ inserted: 5, loadedFiles: 3 });
+  await press('3');
+  await page.getByText('merge: 5 inserted').waitFor();
+  await press('Escape');
+  expect(await hasFocus(cell('Load'))).toBe(true);
+});

@@ -119,6 +119,9 @@ test('of 200 cells only those near the viewport get an editor, and the palette f
   await cell(188).locator('.monaco-editor').waitFor();
   await cell(2).locator('.static-code').waitFor();
   expect(await page.locator('.cell .monaco-editor').count()).toBeLessThan(30);
+  expect(await cell(100).innerText()).toBe('');
+  await cell(100).scrollIntoViewIfNeeded();
+  await cell(100).getByText('number_100').waitFor();
 });
 
 test('Tab reaches a cell’s grid, Escape returns to the cell, and a click outside ends editing', async () => {
