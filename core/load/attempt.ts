@@ -8,7 +8,9 @@ import { completedLoad, type LogEntry } from './log/entry.ts';
 import type { LogStore } from './log/store.ts';
 import type { Row } from './log/tables.ts';
 import { loadNotes } from './notes.ts';
+import type { Guesses } from './plan/guesses.ts';
 import { exactValue } from './plan/landing.ts';
+import { missingColumnNotes } from './plan/missing-columns.ts';
 import type { Plan } from './plan/plan.ts';
 import { withRows } from './progress.ts';
 import type { FileReport, LoadReport } from './report.ts';
@@ -19,6 +21,7 @@ import { askCount, askOn, controlOf } from './work.ts';
 export interface Attempt extends Setting {
   batch: Batch;
   log: LogStore;
+  guesses: Guesses;
   clock: Clock;
   load: Row<'loads'>;
   progress?: LogEntry['job'];
@@ -40,7 +43,7 @@ export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
   const guard = request.sources.filter(({ delivery }) => delivery.maxDeletedPercent !== undefined);
   const corrects = batch.loading.some(({ replaces }) => replaces);
   const staged = await stageWrite(
-    { ...attempt, work, inferred: batch.inferred },
+    { ...attempt, work },
     reading,
     work.dryRun || !work.warehouse.capabilities.transactions || guard.length > 0 || corrects,
   );
@@ -62,7 +65,7 @@ export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
       const [changes, before] = [await plan.forecast(), await askCount(ask, sql`SELECT count(*) FROM ${draft.rows}`)];
       for (const one of guard) checkDeletions(request, one, changes, before);
     }
-    sides.notes.push(...reading.notes);
+    sides.notes.push(...reading.notes, ...missingColumnNotes(reading.parts));
     return await commit({ ...attempt, work }, { ...load, operation: plan.operation }, { ...staged, plan });
   } finally {
     await staged.source.release();
@@ -95,7 +98,7 @@ async function commit(attempt: Attempt, started: Row<'loads'>, planned?: Staged 
       load,
       matched: plan?.matched,
       ...records,
-      streams: planned ? [...batch.streams, ...batch.inferring(planned.inferred)] : [],
+      streams: planned ? [...batch.streams, ...(await attempt.guesses.adding(planned.guessed))] : [],
       job: attempt.progress,
     };
   };

@@ -1,42 +1,36 @@
 import { LoadbookError } from '../errors/error.ts';
 import { listed } from '../errors/words.ts';
 import type { RejectedRow, ScanAccount, SourceFile } from '../sources/source.ts';
-import { findByName, quoteNameIfNeeded } from '../sql/names.ts';
+import { findByName } from '../sql/names.ts';
 import { parseColumns } from '../sql/parser/index.ts';
-import { isNumeric, typeName, type Column } from '../sql/types.ts';
+import type { Column } from '../sql/types.ts';
 import { readingKey, type FileSource } from './file-source.ts';
 import type { Decision } from './files/decide.ts';
 import { changedWhileRead, digest, isUnchanged } from './files/fingerprint.ts';
 import { allFiles, limitFiles, selectFiles, type StreamSelection, type Taker } from './files/select.ts';
 import { checkCorrections, checkFileCount, checkRowCounts, replacingWords } from './guards.ts';
 import type { Unowned } from './log/entry.ts';
+import { columnList } from './log/tables.ts';
 import { NewColumnError } from './plan/pairing.ts';
 import { Reading, type Input } from './reading.ts';
 import type { WriteRequest } from './request.ts';
 import type { Work } from './work.ts';
 
-/** In place of a stream's key: the row of `streams` that lists the table's number columns whose type no one declared. */
-const INFERRED = 'inferred';
-
-async function storedColumns(reading: string, { log, targetId, job }: Taker): Promise<Column[] | undefined> {
-  const [stored] = targetId ? await log.read('streams', { target_id: targetId, job: job?.name ?? null, reading }) : [];
+/** The columns that a stream has had in earlier loads. */
+export async function knownColumns(source: FileSource, { log, targetId, job }: Taker): Promise<Column[] | undefined> {
+  // Errors advise turning mergeSchema on, which must not make it another stream.
+  const { mergeSchema: _, ...read } = source.read;
+  const reading = [readingKey(source), readingKey({ ...source, read })];
+  const found = targetId ? await log.read('streams', { target_id: targetId, job: job?.name ?? null, reading }) : [];
+  const stored = found.find((row) => row.reading === reading[0]) ?? found[0];
   return stored && parseColumns(stored.column_list);
 }
-
-/** The columns that a stream has had in earlier loads. */
-export const knownColumns = (source: FileSource, taker: Taker): Promise<Column[] | undefined> =>
-  storedColumns(readingKey(source), taker);
-
-const columnList = (columns: readonly Column[]): string =>
-  columns.map(({ name, type }) => `${quoteNameIfNeeded(name)} ${typeName(type)}`).join(', ');
 
 /** The files of one write, from listing to the last row. It outlives a failed attempt, so that nothing is listed or hashed twice. */
 export class Batch {
   readonly selections: StreamSelection[];
   /** When the files were first looked at. */
   readonly listedAt: number;
-  /** The table's columns that took their type from files. */
-  inferred: Column[] = [];
   opened: Reading | undefined;
   private readonly request: WriteRequest;
   private readonly work: Work;
@@ -59,7 +53,6 @@ export class Batch {
     if (request.sources.length > 0) work.onProgress?.({ phase: 'listing' });
     const batch = new Batch(request, work, await selectFiles(streams, taker, work), listedAt);
     if (batch.isIdle) return batch;
-    if (request.sources.length > 0) batch.inferred = (await storedColumns(INFERRED, taker)) ?? [];
     // With no query to keep its meaning, a column that the table has dropped need not come back with every batch.
     const isStillWanted = ({ name }: Column): boolean => !request.plainCopy || Boolean(findByName(columns, name));
     for (const source of request.sources) {
@@ -168,12 +161,6 @@ export class Batch {
           this.known.has(source) && scan.columns.length > 0 && columnList(scan.columns) !== columnList(known),
       )
       .map(({ source, scan }) => ({ reading: readingKey(source), column_list: columnList(scan.columns) }));
-  }
-
-  /** What to log when the table gains these columns from files. */
-  inferring(columns: readonly Column[]): Unowned<'streams'>[] {
-    const fresh = columns.filter(({ name, type }) => isNumeric(type) && !findByName(this.inferred, name));
-    return fresh.length > 0 ? [{ reading: INFERRED, column_list: columnList([...this.inferred, ...fresh]) }] : [];
   }
 
   async close(): Promise<void> {

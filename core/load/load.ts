@@ -14,6 +14,7 @@ import { followRestores } from './log/restores.ts';
 import { LogStore } from './log/store.ts';
 import type { Row } from './log/tables.ts';
 import { withOffenders } from './offenders/find.ts';
+import { Guesses } from './plan/guesses.ts';
 import type { WriteRequest } from './request.ts';
 import { checkStreams } from './stream-rules.ts';
 import { upserts, type Setting } from './stage.ts';
@@ -74,7 +75,15 @@ export async function runLoad(written: WriteRequest, work: Work, job?: JobRun): 
       );
       chosenAt = state;
     }
-    const loaded = await attemptWrite({ ...setting, batch, log, clock, load, progress: run?.progress });
+    const loaded = await attemptWrite({
+      ...setting,
+      batch,
+      log,
+      guesses: new Guesses(log, table),
+      clock,
+      load,
+      progress: run?.progress,
+    });
     return { ...loaded, notes: [...notes, ...loaded.notes] };
   };
 

@@ -2,7 +2,9 @@ import { counted, listed } from '../errors/words.ts';
 import { sql } from '../sql/text.ts';
 import { tableSql } from '../warehouses/names.ts';
 import type { Batch } from './batch.ts';
+import { BEGINNING, instantOf } from './clock.ts';
 import type { FileSource } from './file-source.ts';
+import type { StreamSelection } from './files/select.ts';
 import type { FileReport, LoadReport, SchemaChange } from './report.ts';
 import { hasLineage, wantsLineage, type Setting } from './stage.ts';
 import { askOn } from './work.ts';
@@ -50,6 +52,21 @@ function fileNotes(files: readonly FileReport[]): string[] {
   ];
 }
 
+/** A snapshot that came last, but whose name does not sort last, may be a correction or have its day before its month. */
+function passedOver({ source, decisions, history }: StreamSelection): string[] {
+  const taken = history.own.at(-1)?.modified_at ?? BEGINNING;
+  const newest = decisions.reduce((most, { action, file }) => {
+    const modified = instantOf(file.modifiedMs);
+    return action === 'load' && modified > most ? modified : most;
+  }, taken);
+  const later = decisions.filter(({ state, file }) => state === 'superseded' && instantOf(file.modifiedMs) > newest);
+  if (source.delivery.latestFile !== 'name' || later.length === 0) return [];
+  const paths = later.map(({ file }) => file.path);
+  return [
+    `Newer than the snapshot that was taken, but earlier by name, and so skipped: ${listed(paths, 3)}. To go by time, set latestFile to 'time'.`,
+  ];
+}
+
 function noFiles(sources: readonly FileSource[]): string {
   const shallow = sources.some(({ recursive, pattern }) => !recursive && !pattern?.includes('/'));
   const hint = shallow ? ' Its subfolders are read only with recursiveFileLookup.' : '';
@@ -60,7 +77,11 @@ function noFiles(sources: readonly FileSource[]): string {
 export async function loadNotes(setting: Setting & { batch: Batch }, report: LoadReport): Promise<string[]> {
   const { request, table, work, batch } = setting;
   const { counts, files, target } = report;
-  const notes = [...schemaNotes(report.schemaChanges, report), ...fileNotes(files)];
+  const notes = [
+    ...schemaNotes(report.schemaChanges, report),
+    ...fileNotes(files),
+    ...batch.selections.flatMap(passedOver),
+  ];
   if (counts.rejected > 0) {
     notes.push(
       report.dryRun

@@ -1,12 +1,14 @@
 import { findByName, foldName } from '../sql/names.ts';
 import { identifier, sql, type Sql } from '../sql/text.ts';
-import type { Column } from '../sql/types.ts';
+import type { Column, DataType } from '../sql/types.ts';
 import type { Context, LandedSource, TableInfo } from '../warehouses/warehouse.ts';
 import { outlineMerge, outlineUpsert } from './merge/outline.ts';
 import { aliasesOf } from './merge/references.ts';
+import { guardGuesses, type Guesses } from './plan/guesses.ts';
 import { outlineCreate, outlineInsert } from './plan/insert.ts';
 import { planLanding, type Landing } from './plan/landing.ts';
-import { duplicateColumn, openColumns, type Sides } from './plan/pairing.ts';
+import { checkRenamed } from './plan/missing-columns.ts';
+import { duplicateColumn, openColumns, type Fill, type Sides } from './plan/pairing.ts';
 import type { Outline } from './plan/plan.ts';
 import { sourceQuery, withDistinctNames } from './plan/source-query.ts';
 import { TargetDraft } from './plan/target.ts';
@@ -19,8 +21,7 @@ export interface Setting {
   request: WriteRequest;
   table: TableInfo | undefined;
   job?: { addsColumns: boolean };
-  /** The table's columns that took their type from files. */
-  inferred?: readonly Column[];
+  guesses?: Guesses;
   work: Work;
 }
 
@@ -32,8 +33,8 @@ export interface Staged {
   outline: Outline;
   source: LandedSource;
   draft: TargetDraft;
-  /** The columns that the table gains straight from files. */
-  inferred: Column[];
+  /** The columns that the table gains, whose types no one chose. */
+  guessed: Column[];
   context: Context;
 }
 
@@ -66,7 +67,8 @@ export async function pair(
   setting: Setting,
   reading: Reading,
 ): Promise<{ query: Sql; sides: Sides; outline: Outline; landing: Landing }> {
-  const { request, table, job, work, inferred = [] } = setting;
+  const { request, table, job, work, guesses } = setting;
+  checkRenamed(request, reading.parts);
   const { statement, namespace } = request;
   let query = sourceQuery(request, table);
   let columns = await work.connection.describeQuery(query, {
@@ -101,6 +103,7 @@ export async function pair(
   if (statement.kind === 'insert')
     outline = upserts(setting) ? outlineUpsert(sides, statement) : outlineInsert(sides, statement, hasLineage(setting));
   else outline = statement.kind === 'merge' ? outlineMerge(sides, statement) : outlineCreate(sides, statement);
+  const inferred = guesses && request.sources.length > 0 ? await guesses.columns() : [];
   return { query, sides, outline, landing: planLanding(sides, outline, evolves(request), inferred) };
 }
 
@@ -130,23 +133,27 @@ export async function stageWrite(setting: Setting, reading: Reading, reread: boo
   });
   const draft = new TargetDraft(request.target, table);
   if (evolves(request)) for (const { from, column } of landing.landed) draft.widen(column, source.columns[from]!.type);
-  const inferred: Column[] = [];
-  for (const { column, fields, from, value } of outline.fills) {
-    if (fields || draft.find(column)) continue;
-    const { statement } = request;
+  const { statement } = request;
+  const knownType = ({ from }: Fill): DataType | undefined => source.columns[from ?? -1]?.type;
+  const typesOf = async (fills: readonly Fill[]): Promise<DataType[]> => {
+    if (fills.every(knownType)) return fills.map((fill) => knownType(fill)!);
     const target =
       statement.kind === 'merge' && draft.columns.length > 0
         ? sql`, ${draft.rows} AS ${identifier(aliasesOf(statement).target)}`
         : sql``;
-    const [typed] =
-      from === undefined
-        ? await work.connection.describeQuery(
-            sql`SELECT ${value} FROM ${source.name} AS ${identifier(sides.alias)}${target}`,
-            context,
-          )
-        : [source.columns[from]];
-    draft.add(column, typed!.type);
-    if (sides.source[from ?? -1]?.origins.length) inferred.push({ name: column, type: typed!.type });
+    const values = sql`SELECT ${fills.map(({ value }) => value)} FROM ${source.name} AS ${identifier(sides.alias)}${target}`;
+    return (await work.connection.describeQuery(values, context)).map(({ type }) => type);
+  };
+  const { guesses } = setting;
+  if (guesses) await guardGuesses(outline.fills, { guesses, draft, evolves: evolves(request), knownType, typesOf });
+  const added: Column[] = [];
+  for (const fill of outline.fills) {
+    if (fill.fields || draft.find(fill.column)) continue;
+    const [type] = await typesOf([fill]);
+    draft.add(fill.column, type!);
+    added.push({ name: fill.column, type: type! });
   }
-  return { query, landed, sides, outline, source, draft, inferred, context };
+  // CREATE TABLE AS over tables means just what it does on Databricks.
+  const guessed = statement.kind === 'create-table' && request.sources.length === 0 ? [] : added;
+  return { query, landed, sides, outline, source, draft, guessed, context };
 }

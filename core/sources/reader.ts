@@ -82,6 +82,8 @@ export interface Part {
   readonly fields: readonly Field[];
   /** Known to hold malformed records, so the scan only asks for located rows. */
   readonly faulty?: boolean;
+  /** Each record names its own fields, so one that none of them has is nothing unusual. */
+  readonly sparse?: boolean;
   /** The header line as the files have it. */
   readonly header?: string;
   /**

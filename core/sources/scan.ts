@@ -88,6 +88,18 @@ class FileScan implements Scan {
     return [...this.reading.notes, ...this.pairing.notes(this.reading.parts)];
   }
 
+  get layouts(): NonNullable<Scan['layouts']> {
+    const { parts } = this.reading;
+    const empty = new Set(this.emptyFiles);
+    const { columns } = this.pairing.pair(parts);
+    const rescued = this.pairing.rescued ?? [];
+    return parts.flatMap((part) => {
+      const paths = part.files.map(({ path }) => path).filter((one) => !empty.has(one));
+      const present = columns.filter(({ fields }) => fields.has(part)).map(({ name }) => name);
+      return paths.length > 0 && !part.sparse ? { paths, columns: present.concat(rescued) } : [];
+    });
+  }
+
   get emptyFiles(): readonly string[] {
     return this.reading.emptyFiles;
   }

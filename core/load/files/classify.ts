@@ -4,6 +4,7 @@ import { isStillThere, type FileSource } from '../file-source.ts';
 import type { Control } from '../../local/engine.ts';
 import { digest, type Digest } from './fingerprint.ts';
 import type { History, Logged } from './history.ts';
+import { isPacked, PACKED_ENDINGS, plainPath, Repacked, shortSize, trailerOf } from './repacked.ts';
 
 /** How a file stands to those that the log has. */
 export type Standing =
@@ -11,6 +12,8 @@ export type Standing =
   | { state: 'loaded' | 'grown' | 'changed' | 'moved'; earlier: Logged }
   /** At a new path, it starts with the rows of a loaded file that is gone. */
   | { state: 'extends'; earlier: Logged }
+  /** It has the name and the time that unpacking a loaded file would give, and that file is gone. */
+  | { state: 'unpacked'; of: string }
   /** The table has it from a statement or job that keeps other progress. */
   | { state: 'foreign'; earlier: Logged }
   | { state: 'copy'; of: string; sameFolders: boolean };
@@ -25,7 +28,7 @@ export interface Classified {
 export const foldersOf = (file: SourceFile): string =>
   JSON.stringify(Object.entries(file.folderColumns).toSorted(([a], [b]) => (a < b ? -1 : 1)));
 
-const PACKED = /\.(gz|gzip|zst|zstd|avro|parquet|orc|xlsx)$/i;
+const BINARY = /\.(avro|parquet|orc|xlsx)$/i;
 
 /** Sets the files of a write's streams against the log and against each other. */
 export class Classifier {
@@ -37,6 +40,8 @@ export class Classifier {
   /** Known paths that now hold something else than what was loaded from them. */
   private readonly replaced = new Set<string>();
   private readonly present: Map<string, boolean>;
+  private readonly repacked: Repacked;
+  private plainSizes: Set<number> | undefined;
   private vanished: Logged[] | undefined;
 
   /** `listed` are all files that will be asked about. */
@@ -44,6 +49,7 @@ export class Classifier {
     this.history = history;
     this.places = places;
     this.control = control;
+    this.repacked = new Repacked(control.signal);
     this.present = new Map(listed.map(({ path }) => [path, true]));
     for (const { size, path } of [...listed, ...history.own, ...history.foreign]) {
       this.sizes.set(size, (this.sizes.get(size) ?? new Set<string>()).add(path));
@@ -58,7 +64,14 @@ export class Classifier {
       .sort((a, b) => a.modifiedMs - b.modifiedMs || a.path.length - b.path.length);
     const verdicts = new Map<SourceFile, Classified>();
     for (const file of known) verdicts.set(file, await this.atKnownPath(file, source, verdicts.size / files.length));
-    for (const file of unknown) verdicts.set(file, await this.atNewPath(file, source, verdicts.size / files.length));
+    for (const file of known) this.repacked.add(file);
+    for (const file of unknown) {
+      const verdict = await this.atNewPath(file, source, verdicts.size / files.length);
+      const standing = verdict.standing.state === 'new' && (await this.byText(file));
+      const sha256 = verdict.sha256 ?? (standing ? (await digest(file, [], this.control.signal)).sha256 : undefined);
+      verdicts.set(file, standing ? { file, sha256, standing } : verdict);
+      this.repacked.add(file);
+    }
     return files.map((file) => verdicts.get(file)!);
   }
 
@@ -109,6 +122,29 @@ export class Classifier {
     return others[0] && { state: 'copy', of: (original ?? others[0]).path, sameFolders: original !== undefined };
   }
 
+  /** For a file whose bytes are new: how it stands once packing is left aside. */
+  private async byText(file: SourceFile): Promise<Standing | undefined> {
+    const { history, repacked } = this;
+    const suspect = !file.remote && isPacked(file) && this.mayBeLoggedPlain(file) && (await repacked.hashOf(file));
+    const logged = suspect && this.byContent(file, suspect);
+    if (logged) return logged;
+    const twins = await repacked.twinsOf(file);
+    const original = twins.find((twin) => foldersOf(twin) === foldersOf(file));
+    if (twins[0]) return { state: 'copy', of: (original ?? twins[0]).path, sameFolders: original !== undefined };
+    const packed = PACKED_ENDINGS.map((ending) => history.lastAt(file.path + ending)).find(Boolean);
+    const sameTime = packed?.modified_at === instantOf(file.modifiedMs);
+    return packed && sameTime && this.isGone(packed.path) ? { state: 'unpacked', of: packed.path } : undefined;
+  }
+
+  private mayBeLoggedPlain(file: SourceFile): boolean {
+    const { own, foreign } = this.history;
+    this.plainSizes ??= new Set(
+      [...own, ...foreign].filter((one) => !isPacked(one)).map(({ size }) => shortSize(size)),
+    );
+    if (this.plainSizes.size === 0) return false;
+    return this.history.lastAt(plainPath(file.path)) !== undefined || this.plainSizes.has(trailerOf(file)?.size ?? -1);
+  }
+
   /** Notes a file of this batch, once for each set of folder columns. */
   private enter(file: SourceFile, sha256: string): void {
     const twins = this.batch.get(sha256) ?? [];
@@ -134,4 +170,7 @@ export class Classifier {
 
 /** Whether added bytes can only be added rows. */
 const canGrow = (file: SourceFile, { read }: FileSource): boolean =>
-  ['csv', 'json', 'text'].includes(read.format ?? 'csv') && !read.skipFooter && !PACKED.test(file.path);
+  ['csv', 'json', 'text'].includes(read.format ?? 'csv') &&
+  !read.skipFooter &&
+  !BINARY.test(file.path) &&
+  !isPacked(file);

@@ -66,6 +66,11 @@ function byStanding({ file, standing }: Classified, policy: Policy): Verdict {
       const reason = `${file.path} has the same content as ${standing.of}. Set duplicateFiles to 'load' or 'skip', ${SETTLE}.`;
       return { state: 'copy', action, reason: action === 'hold' ? reason : undefined };
     }
+    case 'unpacked': {
+      const action = options.duplicateFiles ?? 'hold';
+      const reason = `${file.path} has the name and time of ${standing.of} unpacked, which was loaded and is gone. Set duplicateFiles to 'load' or 'skip', ${SETTLE}.`;
+      return { state: 'copy', action, reason: action === 'hold' ? reason : undefined };
+    }
     case 'extends':
       return {
         state: 'grown',

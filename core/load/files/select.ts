@@ -12,6 +12,7 @@ import { decide, type Decision, type Manner } from './decide.ts';
 import { isUnchanged } from './fingerprint.ts';
 import { History } from './history.ts';
 import { decideSnapshots, latestOf } from './snapshot.ts';
+import { hasEnding, unfinishedEndings } from './unfinished.ts';
 
 /** Whose files are being picked, and for what. */
 export interface Taker {
@@ -116,9 +117,10 @@ async function setAside(
       undefined,
       { signal: work.signal },
     );
+  const endings = unfinishedEndings(source);
   const aside = new Map<string, Decision>();
   for (const file of files) {
-    const unfinished = recent.has(file) && (!job?.waits || !isUnchanged(file));
+    const unfinished = hasEnding(file.path, endings) || (recent.has(file) && (!job?.waits || !isUnchanged(file)));
     if (job && (file.modifiedMs < job.from || file.modifiedMs >= job.until))
       aside.set(file.path, { file, state: 'ignored', action: 'skip' });
     else if (unfinished || !isOldEnough(file, source)) aside.set(file.path, { file, state: 'young', action: 'wait' });

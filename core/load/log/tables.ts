@@ -1,5 +1,6 @@
 import type { Value } from '../../results/result.ts';
-import { BIGINT, BOOLEAN, STRING, TIMESTAMP, type Column, type DataType } from '../../sql/types.ts';
+import { quoteNameIfNeeded } from '../../sql/names.ts';
+import { BIGINT, BOOLEAN, STRING, TIMESTAMP, typeName, type Column, type DataType } from '../../sql/types.ts';
 import type { Instant } from '../clock.ts';
 
 /** The layout of the tables below. A change to it needs a new number and a migration. */
@@ -160,3 +161,7 @@ export function decodeRows<Table extends LogTable>(table: Table, rows: readonly 
     return row as Row<Table>;
   });
 }
+
+/** Columns as `streams` keeps them. */
+export const columnList = (columns: readonly Column[]): string =>
+  columns.map(({ name, type }) => `${quoteNameIfNeeded(name)} ${typeName(type)}`).join(', ');

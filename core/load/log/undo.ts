@@ -1,9 +1,13 @@
 import { LoadbookError } from '../../errors/error.ts';
 import { counted, listed } from '../../errors/words.ts';
+import { COMMIT_TIME } from '../../local/relation.ts';
 import { findByName } from '../../sql/names.ts';
+import { parseStatement } from '../../sql/parser/index.ts';
 import { identifier, literal, sql } from '../../sql/text.ts';
-import { tableLabel, tableSql } from '../../warehouses/names.ts';
+import { sameTable, tableLabel, tableSql } from '../../warehouses/names.ts';
 import type { Versions } from '../../warehouses/warehouse.ts';
+import { windowTables } from '../jobs/run.ts';
+import { allJobs } from '../jobs/store.ts';
 import { LOAD_ID } from '../plan/target.ts';
 import { askCount, askOn, controlOf } from '../work.ts';
 import type { Bench, Repaired } from './repairs.ts';
@@ -96,10 +100,30 @@ async function logUndone(
   );
 }
 
-/** Takes back one append, rows and log together. The rows go first, so that an undo that was cut short can be run again. */
+/** A job's window never goes back, so what it has copied stays in its own table. */
+async function copiedOn({ committed_at }: Row<'loads'>, { table, work }: Bench): Promise<string> {
+  const targets: string[] = [];
+  for (const job of findByName(table.columns, COMMIT_TIME) ? await allJobs(work) : []) {
+    if (job.window_end === null || job.window_end <= committed_at) continue;
+    const namespace = { catalog: job.catalog_name, schema: job.schema_name };
+    const read = await windowTables({ statement: parseStatement(job.statement), namespace }, work);
+    if (read.some(({ name }) => sameTable(name, table.name))) targets.push(`${job.target} (job ${job.name})`);
+  }
+  return targets.length > 0
+    ? ` Its rows have already gone on to ${listed(targets)}. Take them out there too, or the next run adds them a second time.`
+    : '';
+}
+
 export async function undoLoad(id: string | undefined, bench: Bench): Promise<Repaired> {
-  const { log, table, work } = bench;
   const load = await findLoad(id, bench);
+  const warning = await copiedOn(load, bench);
+  const undone = await takeBack(load, bench);
+  return { ...undone, message: undone.message + warning };
+}
+
+/** Takes back one append, rows and log together. The rows go first, so that an undo that was cut short can be run again. */
+async function takeBack(load: Row<'loads'>, bench: Bench): Promise<Repaired> {
+  const { log, table, work } = bench;
   const { load_id } = load;
   const traced =
     load.operation === 'append' && (load.rows_inserted === 0 || (load.lineage && findByName(table.columns, LOAD_ID)));

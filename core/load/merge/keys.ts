@@ -47,9 +47,9 @@ export function fillOf(sides: Sides, column: string, value: Resolved): Fill {
   const from = plain?.side === 'source' ? sides.source.findIndex(({ name }) => sameName(name, plain.column)) : -1;
   if (from >= 0) return sourceFill(sides, column, from);
   const struct = field?.side === 'source' ? findByName(sides.source, field.column) : undefined;
-  const fieldType =
+  const exactType =
     struct && (struct.origins.length > 0 || struct.nested) ? typeAt(struct.type, field?.fields) : undefined;
-  return { column: findByName(sides.table?.columns ?? [], column)?.name ?? column, value: value.sql, fieldType };
+  return { column: findByName(sides.table?.columns ?? [], column)?.name ?? column, value: value.sql, exactType };
 }
 
 export function matchingOn(sides: Sides, resolver: Resolver, on: Expression): Matching {

@@ -71,14 +71,15 @@ export function planLanding(
 
 /** The fill's value, behind a check where it is a file's and did not land in the target's type. */
 export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft: TargetDraft): Sql {
-  const have = source.columns[fill.from ?? -1]?.type ?? fill.fieldType;
+  const have = source.columns[fill.from ?? -1]?.type ?? fill.exactType;
   const want = typeAt(draft.find(fill.column)?.type, fill.fields);
   if (!have || !want || have.kind === 'void' || sameStorage(have, want)) return fill.value;
-  const { origins = [], nested = fill.fieldType !== undefined } = sides.source[fill.from ?? -1] ?? {};
+  const { origins = [], nested } = sides.source[fill.from ?? -1] ?? {};
   const mayRound = isNumeric(have) ? isNumeric(want) : isTimestamp(have) && want.kind === 'date';
   const { statement } = sides.request;
   const byName = statement.kind !== 'insert' || !['position', 'list'].includes(statement.pairing.by);
-  if (origins.length === 0 && !(nested && mayRound)) return wholeValue(fill.value, have, want, byName);
+  if (origins.length === 0 && !((nested || fill.exactType) && mayRound))
+    return wholeValue(fill.value, have, want, byName);
   const converted = sql`try_cast(${fill.value} AS ${typeSql(want)})`;
   const complaint = literal(` does not fit the ${typeName(want)} column ${fill.column} exactly.`);
   return sql`CASE WHEN try_cast(${converted} AS ${typeSql(have)}) <=> ${fill.value} THEN ${converted} ELSE raise_error(concat(${literal(`[${INEXACT_VALUE}] `)}, CAST(${fill.value} AS STRING), ${complaint})) END`;

@@ -20,8 +20,8 @@ export interface Fill {
   value: Sql;
   /** The source's column, by position, when the value is just that. */
   from?: number;
-  /** Its type, when the value is just a field of a struct that came from a file. */
-  fieldType?: DataType;
+  /** Its type, when it may not be rounded though it is no file's column: it is a field of one, or fills a guessed type. */
+  exactType?: DataType;
 }
 
 /** What is known when a write's columns are paired. */

@@ -5,6 +5,7 @@ import { arrayOf, mapOf, sameType, STRING, structOf, typeName, type DataType } f
 import { tableSql } from '../../warehouses/names.ts';
 import type { TableColumn, TableInfo, TableName } from '../../warehouses/warehouse.ts';
 import type { SchemaChange } from '../report.ts';
+import { wholeValue } from './whole-value.ts';
 
 export const LOAD_ID = '_load_id';
 export const SOURCE_FILE = '_source_file';
@@ -89,7 +90,8 @@ export class TargetDraft {
     const items = this.columns.map((column) => {
       const name = identifier(column.name);
       const stored = this.stored(column.name);
-      return stored === column ? name : sql`CAST(${stored ? name : sql`NULL`} AS ${typeSql(column.type)}) AS ${name}`;
+      const value = stored ? wholeValue(name, stored.type, column.type, true) : sql`NULL`;
+      return stored === column ? name : sql`CAST(${value} AS ${typeSql(column.type)}) AS ${name}`;
     });
     return this.table ? sql`(SELECT ${items} FROM ${tableSql(this.name)})` : sql`(SELECT ${items} WHERE FALSE)`;
   }

@@ -5,12 +5,11 @@ import { checkColumnCount } from '../column-limit.ts';
 import type { ReaderSetup } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { unpack, type Unpacked } from '../unpack.ts';
-import { filledCells } from './cells.ts';
 import { Census } from './census.ts';
 import { detectEncoding, namesUtf8, transcode, UTF8 } from './encoding.ts';
-import { countFooter } from './footer.ts';
-import { MAX_RECORD_BYTES, recordTooLong } from './limits.ts';
-import { Records, type Mark, type Row } from './records.ts';
+import { findFooter, startOfLast } from './ending.ts';
+import { MAX_RECORD_BYTES, PREVIEW_BYTES, recordTooLong } from './limits.ts';
+import type { Mark } from './records.ts';
 import { detectTable, type Table } from './table.ts';
 import { Rows, walk, type Extent } from './walk.ts';
 
@@ -37,12 +36,6 @@ export interface OpenedFile {
 }
 
 const HEAD_BYTES = 2 ** 17;
-const TAIL_BYTES = 2 ** 13;
-const SHORT_TAIL_BYTES = 2 ** 9;
-const MANY_FILES = 100;
-/** How much of a file a preview reads, when it cannot leave the reading to DuckDB. */
-export const PREVIEW_BYTES = 2 ** 20;
-const SAMPLE_ROWS = 30;
 const REMEMBERED_TABLES = 16;
 
 function headOf(source: Unpacked, size: number, length: number): { head: Buffer; final: boolean } {
@@ -59,64 +52,6 @@ function readTable(file: SourceFile, source: Unpacked, size: number, setup: Read
     const table = detectTable(head, last, setup);
     if (table) return table;
   }
-}
-
-function firstRows(body: Buffer, table: Table, final: boolean, count: number): Row[] {
-  const rows = new Rows(body, table, table.dataStart, final);
-  const found: Row[] = [];
-  while (found.length < count && rows.next()) if (!rows.fault()) found.push(rows.records.row());
-  return found;
-}
-
-/** The last records, or none if the bytes may start inside a quoted field. */
-function lastRecords(extent: Extent, length: number): { offset: number; row: Row }[] {
-  const offset = Math.max(extent.end - length, extent.table.dataStart.offset);
-  const records = new Records(
-    readBytes(extent.path, offset, extent.end - offset),
-    extent.table.dialect,
-    { offset, line: 0 },
-    true,
-  );
-  if (offset > extent.table.dataStart.offset) records.next();
-  const found = [];
-  while (records.next()) found.push({ offset: records.mark.offset, row: records.isComment ? [] : records.row() });
-  return found;
-}
-
-/** Counting from the start is the only way to know which line ends are inside quotes. */
-async function startOfLast(count: number, extent: Extent, setup: ReaderSetup): Promise<number> {
-  let starts: number[] = [];
-  for await (const rows of walk(extent, setup.signal)) {
-    while (rows.next()) starts.push(rows.records.mark.offset);
-    starts = starts.slice(-count);
-  }
-  return starts[0] ?? extent.end;
-}
-
-function findFooter(
-  extent: Extent,
-  body: Buffer,
-  final: boolean,
-  tailBytes: number,
-): { end: number; footer: string[] } {
-  const { table } = extent;
-  const none = { end: extent.end, footer: [] };
-  const count = (last: readonly { row: Row }[], sample: () => Row[]): number =>
-    countFooter(
-      last.map(({ row }) => row),
-      table.names.length,
-      sample,
-    );
-  const last = lastRecords(extent, tailBytes);
-  const start = last.length - count(last, () => firstRows(body, table, final, SAMPLE_ROWS));
-  const footer = last
-    .slice(start)
-    .map(({ row }) => filledCells(row).join(' '))
-    .filter(Boolean);
-  // A closing quote among these rows would make them the end of a field.
-  const bytes = footer.length > 0 && readBytes(extent.path, last[start]!.offset, extent.end - last[start]!.offset);
-  if (!bytes || (table.dialect.quote && bytes.toString().split(table.dialect.quote).length % 2 === 0)) return none;
-  return { end: last[start]!.offset, footer };
 }
 
 /** Where a grown file's new records start. */
@@ -164,8 +99,7 @@ export class FileOpener {
     };
     const body = head.subarray(table.dataStart.offset);
     const { skipFooter } = setup.options;
-    if (source.whole && skipFooter === undefined)
-      Object.assign(csv, findFooter(csv, body, final, setup.files.length > MANY_FILES ? SHORT_TAIL_BYTES : TAIL_BYTES));
+    if (source.whole && skipFooter === undefined) Object.assign(csv, await findFooter(csv, body, final, setup));
     else if (skipFooter && (final || !setup.headOnly)) csv.end = await startOfLast(skipFooter, csv, setup);
     if (source.startAt > table.dataStart.offset) csv.from = await markAt(source.startAt, csv, setup);
 

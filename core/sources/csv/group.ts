@@ -1,5 +1,6 @@
 import { duckText } from '../../local/spelling.ts';
 import { textDecoders, type TextColumn } from '../convert/text.ts';
+import type { Vote } from '../convert/vote.ts';
 import type { ReadOptions } from '../options.ts';
 import type { Field } from '../reader.ts';
 import type { OpenedFile } from './file.ts';
@@ -24,9 +25,11 @@ export class Group {
     }));
   }
 
-  /** Some column has values for both orders of day and month, or for both decimal marks. */
+  /** Its values show both orders of day and month, or both decimal marks. */
   get disagrees(): boolean {
-    return this.decoders.some(({ numbers, moments }) => numbers.vote.split || moments.vote.split);
+    const differ = (votes: Vote<unknown>[]): boolean =>
+      votes.some(({ split }) => split) || new Set(votes.flatMap(({ own }) => own ?? [])).size > 1;
+    return (['numbers', 'moments'] as const).some((kind) => differ(this.decoders.map((decoder) => decoder[kind].vote)));
   }
 
   /** Shows the decoders about `budget` cells of a head. Gives how many it showed, and whether that was all of the file. */

@@ -17,6 +17,7 @@ export interface Layout {
 }
 
 const MAX_TITLE_ROWS = 40;
+const MOST_FACT_CELLS = 3;
 const BODY_ROWS = 30;
 
 const isBlank = (row: Row): boolean => extentOf(row) === 0;
@@ -37,6 +38,21 @@ export function roleOf(row: Row, body: readonly Row[]): 'header' | 'data' | unde
     else if (!/^(?:n\/?a|null|nan|none|\\N|[-?])$/i.test(row[index]!.trim())) names++;
   });
   return names > 0 ? 'header' : values > 0 ? 'data' : undefined;
+}
+
+/** A header names its columns of numbers and dates, but for a first one that only counts the rows. Data may leave them empty. */
+const leavesValuesOut = (row: Row, body: readonly Row[]): boolean =>
+  row.some(
+    (cell, index) => index > 0 && /^(?:|NULL|\\N)$/.test(cell?.trim() ?? '') && isValue(columnKind(body, index)),
+  );
+
+/** Labelled facts, as on a bank statement, may outnumber the rows of the table that stands apart below them. */
+function startBelowFacts(rows: readonly Row[], first: number): number | undefined {
+  const start = rows.findIndex((row, index) => index >= first && filledCells(row).length > MOST_FACT_CELLS);
+  if (start <= first || start > first + MAX_TITLE_ROWS || !isBlank(rows[start - 1]!)) return undefined;
+  const facts = rows.slice(first + 1, start).filter((row) => !isBlank(row));
+  const isTable = facts.length > 0 && roleOf(rows[first]!, facts) !== undefined;
+  return !isTable && roleOf(rows[start]!, bodyAfter(rows, start)) === 'header' ? start : undefined;
 }
 
 /** The index of the table's first row. Rows are passed over only for a header that is clearly one. */
@@ -91,11 +107,14 @@ function uniqueNames(header: Row): Pick<Layout, 'names' | 'renamed'> {
 export function findLayout(rows: readonly Row[], options: ReadOptions, positional = false): Layout {
   const first = rows.findIndex((row, index) => index >= (options.skipRows ?? 0) && !isBlank(row));
   if (first < 0) return { skip: rows.length, header: false, names: [], titles: [], renamed: [] };
-  const start = options.skipRows === undefined ? tableStart(rows, first, options.header ?? !positional) : first;
+  const start =
+    options.skipRows === undefined
+      ? (startBelowFacts(rows, first) ?? tableStart(rows, first, options.header ?? !positional))
+      : first;
   const [top, body] = [rows[start]!, bodyAfter(rows, start)];
   const schema = options.schema === undefined ? undefined : parseColumns(options.schema);
   const namesSchema = top.some((cell) => schema && cell && findByName(schema, cell.trim()));
-  const role = namesSchema ? 'header' : roleOf(top, body);
+  const role = namesSchema ? 'header' : (roleOf(top, body) ?? (leavesValuesOut(top, body) ? 'data' : undefined));
   const header = options.header ?? (role ? role === 'header' : !positional && !schema);
 
   // A separator at the end of every line makes no column.

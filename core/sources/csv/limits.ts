@@ -2,6 +2,9 @@ import { LoadbookError } from '../../errors/error.ts';
 import type { SourceFile } from '../source.ts';
 
 /** 64 MiB of values, and room for what surrounds them. */
+/** How much of a file a preview reads, when it cannot leave the reading to DuckDB. */
+export const PREVIEW_BYTES = 2 ** 20;
+
 export const MAX_RECORD_BYTES = 65 * 2 ** 20;
 
 export function recordTooLong(file: SourceFile, line: number): LoadbookError {

@@ -4,9 +4,10 @@ import type { Reader, ReaderSetup, Reading } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { countRows, takeCensus } from './census.ts';
 import { detectEncoding, UTF8 } from './encoding.ts';
-import { FileOpener, PREVIEW_BYTES, type CsvFile } from './file.ts';
+import { FileOpener, type CsvFile } from './file.ts';
 import { detectedIn, notesOn } from './findings.ts';
 import { Group } from './group.ts';
+import { PREVIEW_BYTES } from './limits.ts';
 import { CsvPart } from './part.ts';
 import { checkSeparators } from './separator-check.ts';
 

@@ -44,12 +44,11 @@ export class JsonDecoder implements Decoder {
     const { type } = this;
     if (type.kind === 'array' && declared.kind === 'array') return arrayOf(this.element!.needs(declared.element));
     if (type.kind === 'struct' && declared.kind === 'struct') {
-      return structOf(
-        [...this.members!.values()].map(({ name, decoder }) => {
-          const field = findByName(declared.fields, name);
-          return { name, type: field ? decoder.needs(field.type) : decoder.type };
-        }),
-      );
+      const kept = declared.fields.map((field) => ({
+        name: field.name,
+        type: this.members!.get(foldName(field.name))?.decoder.needs(field.type) ?? field.type,
+      }));
+      return structOf([...kept, ...type.fields.filter(({ name }) => !findByName(kept, name))]);
     }
     if (declared.kind === 'string') return declared;
     return this.leaf && !this.element && !this.members

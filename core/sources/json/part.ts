@@ -18,6 +18,7 @@ const SPOOL_COLUMNS = { [ROW.file]: 'INTEGER', [ROW.line]: 'BIGINT', [ROW.raw]: 
  */
 export class JsonPart implements Part {
   readonly files: readonly SourceFile[];
+  readonly sparse = true;
   faulty = false;
   private readonly sources: readonly JsonFile[];
   private readonly keys: Keys;

@@ -1,6 +1,7 @@
 import { HEAD_RECORDS } from '../counted.ts';
-import { countFooter } from '../csv/footer.ts';
+import { countFooter, looksLikeTotal } from '../csv/footer.ts';
 import { findLayout } from '../csv/layout.ts';
+import { Sums } from '../csv/sums.ts';
 import type { ReadOptions } from '../options.ts';
 import { ROW, type ReaderSetup } from '../reader.ts';
 import { writeSpool, type Spool } from '../spool.ts';
@@ -81,6 +82,7 @@ export async function readTable(batches: AsyncGenerator<Row[]>, setup: ReaderSet
   const sample = pending.slice(0, 30).map(texts);
   const table = { count: 0, head: [] as Row[], footers: 0, firstError: undefined as string | undefined, faulty: false };
   const used = new Set<number>();
+  const sums = new Sums();
   if (layout.header) firstRow?.cells.forEach((_, index) => used.add(index));
 
   function take(row: Row): string {
@@ -94,16 +96,26 @@ export async function readTable(batches: AsyncGenerator<Row[]>, setup: ReaderSet
     return spoolLine(row, options);
   }
 
+  function addUp(rows: readonly Row[]): void {
+    for (const row of rows) {
+      const amounts = row.cells.slice(left).map((cell) => (cell?.kind === 'value' && Number(cell.text)) || undefined);
+      if (!looksLikeTotal(texts(row))) sums.add(amounts);
+    }
+  }
+
   async function* lines(): AsyncGenerator<string[]> {
     const held = skipFooter ?? FOOTER_ROWS;
     for await (const batch of batches) {
       pending = pending.concat(batch);
-      yield pending.splice(0, pending.length - held).map(take);
+      const ready = pending.splice(0, pending.length - held);
+      addUp(ready);
+      yield ready.map(take);
       if (setup.headOnly && table.count >= HEAD_RECORDS) return;
     }
+    addUp(pending);
     table.footers = Math.min(
       pending.length,
-      skipFooter ?? countFooter(pending.slice(-FOOTER_ROWS).map(texts), width, () => sample),
+      skipFooter ?? countFooter(pending.slice(-FOOTER_ROWS).map(texts), width, () => sample, sums),
     );
     yield pending.slice(0, pending.length - table.footers).map(take);
   }

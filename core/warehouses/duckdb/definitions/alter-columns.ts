@@ -3,13 +3,13 @@ import { duckName, duckType } from '../../../local/spelling.ts';
 import type { ColumnDefinition, Identifier, TableChange } from '../../../sql/ast/index.ts';
 import { findByName, sameName } from '../../../sql/names.ts';
 import { sameType, type DataType } from '../../../sql/types.ts';
-import { PLACEHOLDER, type StoredColumn, type StoredTable } from '../catalog.ts';
+import { type StoredColumn, type StoredTable } from '../catalog.ts';
 import { columnsIn } from '../constraints.ts';
 import { spell } from '../names.ts';
-import type { ColumnRecord, TableRecord } from '../record.ts';
+import { idConstraint, type ColumnRecord, type TableRecord } from '../record.ts';
 import { invalidQuery, typeLabel, unsupported } from '../translator/errors.ts';
 import type { Workspace } from '../workspace.ts';
-import { columnRecord, columnSql, defaultOf, newColumn } from './columns.ts';
+import { columnRecord, columnSql, defaultOf, newColumn, type NewColumn } from './columns.ts';
 import { checkDistinct, requireColumn } from './errors.ts';
 import { widens } from './widening.ts';
 
@@ -39,12 +39,19 @@ export async function addColumns(
   workspace: Workspace,
 ): Promise<TableRecord> {
   checkDistinct([...table.columns, ...definitions], definitions[0]!.span);
-  const columns = [...table.record.columns];
+  const added: NewColumn[] = [];
   for (const definition of definitions) {
     if (definition.generated ?? definition.identity)
       throw unsupported('Adding a generated column', definition.span, 'Delta takes one only in CREATE TABLE.');
-    const column = await newColumn(definition, table.columns, workspace);
-    await alter(workspace, table, `ADD COLUMN ${columnSql({ ...column, nativeDefault: undefined })}`);
+    added.push(await newColumn(definition, table.columns, workspace));
+  }
+  const bare = added.map((column) => columnSql({ ...column, nativeDefault: undefined }));
+  // Each ADD COLUMN copies the whole definition, so thousands of them take gigabytes. A table with no columns has no rows.
+  const whole = [...bare, ...(table.id ? [idConstraint(table.id)] : [])].join(', ');
+  if (table.columns.length === 0) await workspace.link.run(`CREATE OR REPLACE TABLE ${table.sql} (${whole})`);
+  else for (const one of bare) await alter(workspace, table, `ADD COLUMN ${one}`);
+  for (const [index, column] of added.entries()) {
+    const definition = definitions[index]!;
     const name = duckName(column.name);
     if (definition.default) {
       const { sql, nativeDefault } = await defaultOf(definition.default, column, workspace);
@@ -52,11 +59,8 @@ export async function addColumns(
       if (nativeDefault) await alter(workspace, table, `ALTER COLUMN ${name} SET DEFAULT (${nativeDefault})`);
     }
     if (column.notNull) await alter(workspace, table, `ALTER COLUMN ${name} SET NOT NULL`);
-
-    columns.push(...columnRecord(column));
   }
-  if (table.columns.length === 0) await alter(workspace, table, `DROP COLUMN ${PLACEHOLDER}`);
-  return { ...table.record, columns };
+  return { ...table.record, columns: [...table.record.columns, ...added.flatMap(columnRecord)] };
 }
 
 export async function dropColumns(
