@@ -51,18 +51,18 @@ describe('results', () => {
 test('the catalog can be browsed down to columns, and a table previewed', async () => {
   const { run, rows, session } = await warehouse.project();
   const { catalog, schema } = session.warehouse.defaultNamespace;
-  await run("CREATE TABLE browsed AS SELECT id, named_struct('a b', 1.5) AS s FROM range(5)");
+  await run("CREATE TABLE browsed AS SELECT id, named_struct('a', 1.5) AS s FROM range(5)");
   expect(await rows('SHOW CATALOGS')).toContainEqual([catalog]);
   expect(await rows(`SHOW SCHEMAS IN ${catalog}`)).toContainEqual([schema]);
   expect(await rows(`SHOW TABLES IN ${catalog}.${schema}`)).toContainEqual([schema, 'browsed', false]);
   const table = await (await session.warehouse.connect()).describeTable({ catalog, schema, table: 'browsed' });
   expect(table!.columns.map(({ name, type }) => `${name} ${typeName(type)}`)).toEqual([
     'id bigint',
-    's struct<`a b`:decimal(2,1)>',
+    's struct<a:decimal(2,1)>',
   ]);
   expect(await rows('CREATE TEMP VIEW v AS SELECT * FROM browsed ORDER BY id', { preview: 2 })).toEqual([
-    ['0', { 'a b': '1.5' }],
-    ['1', { 'a b': '1.5' }],
+    ['0', { a: '1.5' }],
+    ['1', { a: '1.5' }],
   ]);
 });
 

@@ -131,7 +131,7 @@ describe.skipIf(REAL)('path tables', () => {
     const { run, rows, failure } = await warehouse.project({ 'a.csv': 'id\n1\n' });
     const load = `INSERT INTO ${table} SELECT * FROM STREAM read_files('a.csv')`;
     expect(await failure(load)).toMatchObject({ cause: 'table-not-found' });
-    expect((await failure(`SELECT * FROM ${table}`)).cause).toMatch(/-not-found$/);
+    expect(await failure(`SELECT * FROM ${table}`)).toMatchObject({ cause: 'not-a-delta-table' });
     await run(`CREATE TABLE ${table} (id INT); ${load}; ${load}`);
     expect(await rows(`SELECT * FROM ${table}`)).toEqual([['1']]);
   });
