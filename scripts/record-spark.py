@@ -2,8 +2,11 @@
 
     python scripts/record-spark.py TOPIC < queries.sql
 
-It reads one query a line, and needs pyspark 4.1 and Java 17. A query that the topic already has is recorded afresh.
-The topic `names` also records the names of the columns.
+It reads one case a line, and needs pyspark 4.1 and Java 17. A case that the topic already has is recorded afresh.
+
+- A case is a query, or statements parted by ` ; `, of which the last one's answer counts. Each starts with no tables.
+- For syntax that only Databricks has, end the line with `-- Spark: ` and a query that means the same.
+- Tables need Delta Lake: name the folder of its jars in DELTA_JARS. `npm run test:warehouse` leaves one in .cache.
 """
 import decimal
 import hashlib
@@ -11,21 +14,34 @@ import json
 import os
 import pathlib
 import sys
+import tempfile
 import time
 
 # PySpark converts timestamps to the zone of this process.
 os.environ.update(TZ="UTC", SPARK_LOCAL_IP="127.0.0.1")
 time.tzset()
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 SETTINGS = {
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.shuffle.partitions": "1",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
+}
+
+DELTA_SETTINGS = {
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.sql.sources.default": "delta",
+    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.databricks.delta.stats.collect": "false",
+    "spark.sql.codegen.wholeStage": "false",
 }
 
 
@@ -65,25 +81,48 @@ def cells(row, schema):
     return [written(value, field.dataType) for value, field in zip(row, schema)]
 
 
-def answer(spark, sql, with_names):
+def drop_tables(spark):
+    for view in spark.sql("SHOW VIEWS").collect():
+        spark.sql(f"DROP VIEW {view.viewName}")
+    for table in spark.sql("SHOW TABLES").collect():
+        spark.sql(f"DROP TABLE {table.tableName}")
+
+
+def answer(spark, case):
+    *setup, last = case.split("-- Spark: ")[-1].split(" ; ")
     try:
-        frame = spark.sql(sql)
+        for statement in setup:
+            spark.sql(statement)
+        frame = spark.sql(last)
         rows = [cells(row, frame.schema) for row in frame.collect()]
-        names = {"names": frame.columns} if with_names else {}
-        return {**names, "types": [type for _, type in frame.dtypes], "rows": rows}
+        return {"names": frame.columns, "types": [type for _, type in frame.dtypes], "rows": rows}
     except PySparkException as error:
         return {"error": error.getCondition() or error.__class__.__name__}
+    except Py4JJavaError as error:
+        return {"error": error.java_exception.getClass().getSimpleName()}
+    finally:
+        if setup:
+            drop_tables(spark)
+
+
+def start(folder):
+    settings = {**SETTINGS, "spark.sql.warehouse.dir": folder}
+    if jars := os.environ.get("DELTA_JARS"):
+        settings |= {**DELTA_SETTINGS, "spark.driver.extraClassPath": os.path.join(jars, "*")}
+    spark = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+    spark.sparkContext.setLogLevel("OFF")
+    return spark
 
 
 def record(topic):
     file = pathlib.Path(__file__).parent.parent / "test" / "fixtures" / "spark" / f"{topic}.jsonl"
     lines = file.read_text("utf-8").split("\n") if file.exists() else []
     cases = {case["sql"]: case for case in map(json.loads, filter(None, lines))}
-    spark = SparkSession.builder.master("local[1]").config(map=SETTINGS).getOrCreate()
-    spark.sparkContext.setLogLevel("OFF")
-    for sql in filter(None, map(str.strip, sys.stdin)):
-        id = f"{topic}-{hashlib.sha1(sql.encode()).hexdigest()[:6]}"
-        cases[sql] = {"id": id, "topic": topic, "sql": sql, **answer(spark, sql, topic == "names")}
+    with tempfile.TemporaryDirectory() as folder:
+        spark = start(folder)
+        for sql in filter(None, map(str.strip, sys.stdin)):
+            id = f"{topic}-{hashlib.sha1(sql.encode()).hexdigest()[:6]}"
+            cases[sql] = {"id": id, "topic": topic, "sql": sql, **answer(spark, sql)}
     file.write_text("".join(json.dumps(case, ensure_ascii=False) + "\n" for case in cases.values()), "utf-8")
 
 

@@ -11,42 +11,47 @@ export interface Token extends Span {
 
 const SPACE = /\s*/y;
 const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?(?:bd|[lsydf])?(?!\w)/iy;
+const ASCII_WORD = /[A-Za-z_]\w*(?![\w\x80-\uffff'"])/y;
 const WORD = /\$?[\p{L}\p{N}\p{M}_]+/uy;
 const SYMBOL = /<=>|>>>|\?::|<[>=<]|>[>=]|![=<>]|=[=>]|->|\|[|>]|::|\$\{|[^]/uy;
+const PLAIN_SYMBOLS = '.=*<>+-/:;|![]%';
 const REST_OF_LINE = /[^\r\n]*/y;
 
 /** Splits SQL into tokens that cover all of it but white space. It never throws. */
-export function tokenize(text: string, within: Span = { start: 0, end: text.length }): Token[] {
-  const source = text.slice(0, within.end);
+export const tokenize = (text: string, within?: Span): Token[] => scan(text, within, true);
+
+/** The tokens that carry meaning. */
+export const codeTokens = (text: string, within?: Span): Token[] => scan(text, within, false);
+
+function scan(text: string, within: Span | undefined, keepsComments: boolean): Token[] {
+  const source = text.slice(0, within?.end);
   const tokens: Token[] = [];
-  let start = skipSpace(source, within.start);
-  while (start < source.length) {
-    const token = readToken(source, start, tokens.at(-1));
-    tokens.push(token);
-    start = skipSpace(source, token.end);
+  let token: Token | undefined;
+  for (let start = within?.start ?? 0; start < source.length;) {
+    const code = source.charCodeAt(start);
+    // Most gaps are one space or one line break, which needs no pattern.
+    const gap =
+      code === 0x20 || code === 0x0a ? 1 : code > 0x20 && code < 0x7f ? 0 : endOfMatch(SPACE, source, start) - start;
+    if (gap > 0) start += gap;
+    else {
+      token = readToken(source, start, token);
+      if (keepsComments || token.kind !== 'comment') tokens.push(token);
+      start = token.end;
+    }
   }
   return tokens;
 }
-
-/** The tokens that carry meaning. */
-export const codeTokens = (text: string, within?: Span): Token[] =>
-  tokenize(text, within).filter((token) => token.kind !== 'comment');
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(text) ? pattern.lastIndex : start;
 }
 
-/** Most gaps are empty or one space, which needs no pattern. */
-function skipSpace(text: string, start: number): number {
-  const at = text[start] === ' ' ? start + 1 : start;
-  const code = text.charCodeAt(at);
-  return code > 0x20 && code < 0x7f ? at : endOfMatch(SPACE, text, at);
-}
-
 function readToken(text: string, start: number, previous: Token | undefined): Token {
   const first = text.charAt(start);
   if (first === ',' || first === '(' || first === ')') return { kind: 'symbol', key: first, start, end: start + 1 };
+  ASCII_WORD.lastIndex = start;
+  if (first >= 'A' && ASCII_WORD.test(text)) return word(text, start, ASCII_WORD.lastIndex);
   const second = text[start + 1];
   if (first === "'" || first === '"') return enclosed('string', text, start, endOfQuoted(text, start));
   if (first === '`') return enclosed('quoted-name', text, start, endOfQuoted(text, start));
@@ -60,11 +65,19 @@ function readToken(text: string, start: number, previous: Token | undefined): To
   }
   const numberEnd = first <= '9' ? endOfMatch(NUMBER, text, start) : start;
   if (numberEnd > start) return { kind: 'number', key: '', start, end: numberEnd };
-  const wordEnd = endOfMatch(WORD, text, start);
-  if (wordEnd > start) return { kind: 'word', key: text.slice(start, wordEnd).toUpperCase(), start, end: wordEnd };
+  // The classes of Unicode take milliseconds to compile, so they are kept from plain symbols.
+  const wordEnd = PLAIN_SYMBOLS.includes(first) ? start : endOfMatch(WORD, text, start);
+  if (wordEnd > start) return word(text, start, wordEnd);
   const end = endOfMatch(SYMBOL, text, start);
   return { kind: 'symbol', key: text.slice(start, end), start, end };
 }
+
+const word = (text: string, start: number, end: number): Token => ({
+  kind: 'word',
+  key: text.slice(start, end).toUpperCase(),
+  start,
+  end,
+});
 
 /** An `end` of 0 means that the closing mark is missing. */
 const enclosed = (kind: TokenKind, text: string, start: number, end: number): Token =>

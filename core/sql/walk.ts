@@ -17,7 +17,8 @@ export type AnyNode =
   | ast.Assignment
   | ast.JobOption
   | ast.ColumnDefinition
-  | ast.Check;
+  | ast.Check
+  | ast.ForeignKey;
 
 export type NodeOf<Kind extends AnyNode['kind']> = Extract<AnyNode, { kind: Kind }>;
 

@@ -27,11 +27,14 @@ const PAIRS = [
   ['CAST(padded AS INT)'],
   ['CAST(price AS DOUBLE)'],
   ['CAST(price AS DECIMAL(12,2))'],
+  ['CAST(price AS DECIMAL(38,10))'],
   ['CAST(iso AS DATE)'],
   ['CAST(moment AS TIMESTAMP)'],
   ['CAST(zulu AS TIMESTAMP)'],
   ['CAST(zoned AS TIMESTAMP)', 'CAST(zoned AS TIMESTAMPTZ)'],
-  ['amount / parts', 'CAST(amount / parts AS DECIMAL(25,13))'],
+  ['amount / parts', 'decimal_division(amount, parts)'],
+  // DuckDB's own `/` divides doubles, so the last digits of this one are wrong.
+  ['(amount / parts)', 'CAST(amount / parts AS DECIMAL(25,13))'],
   ['trim(name)'],
   ['lower(email)'],
   ['upper(name)'],
@@ -86,10 +89,10 @@ async function cpuTime(query) {
   return user + system;
 }
 
-/** Compares the least CPU time of five runs each, taken in turns. */
+/** Compares the least CPU time of three runs each, taken in turns. */
 async function ratio(ours, theirs) {
   const times = [[], []];
-  while (times[0].length < 5)
+  while (times[0].length < 3)
     for (const [side, query] of [ours, theirs].entries()) times[side].push(await cpuTime(query));
   return Math.min(...times[0]) / Math.min(...times[1]);
 }

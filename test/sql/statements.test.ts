@@ -60,7 +60,7 @@ test.each([
   ['SELECT größe', 'invalid-name', 'größe', '`größe`'],
   ['SELECT * FROM t VERSION AS OF 3', 'unsupported', 'VERSION AS OF', '%duckdb'],
   ['SELECT * FROM t x TABLESAMPLE (1 PERCENT)', 'unsupported', 'TABLESAMPLE', '%duckdb'],
-  ['SELECT * FROM t SORT BY a', 'unsupported', 'SORT BY', 'SORT BY'],
+  ['SELECT * FROM t SORT BY a LIMIT 1', 'unsupported', 'LIMIT', 'ORDER BY'],
   ['FROM t |> SELECT 1', 'unsupported', '|>', 'pipe'],
   ['SELECT * FROM STREAM t', 'unsupported', 'STREAM', 'CREATE JOB'],
   ['SELECT ${day}', 'unsupported', '${', ':name'],

@@ -7,6 +7,7 @@ import { isNumeric, isTimestamp, typeName, type Column } from '../../sql/types.t
 import { findAll, type AnyNode } from '../../sql/walk.ts';
 import type { LandedSource } from '../../warehouses/warehouse.ts';
 import type { Requests } from '../reading.ts';
+import { comparable } from '../merge/steps.ts';
 import type { Fill, Sides } from './pairing.ts';
 import type { Outline } from './plan.ts';
 import { sameStorage, typeAt, type TargetDraft } from './target.ts';
@@ -81,6 +82,7 @@ export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft
   if (origins.length === 0 && !((nested || fill.exactType) && mayRound))
     return wholeValue(fill.value, have, want, byName);
   const converted = sql`try_cast(${fill.value} AS ${typeSql(want)})`;
+  const back = comparable(sql`try_cast(${converted} AS ${typeSql(have)})`, have);
   const complaint = literal(` does not fit the ${typeName(want)} column ${fill.column} exactly.`);
-  return sql`CASE WHEN try_cast(${converted} AS ${typeSql(have)}) <=> ${fill.value} THEN ${converted} ELSE raise_error(concat(${literal(`[${INEXACT_VALUE}] `)}, CAST(${fill.value} AS STRING), ${complaint})) END`;
+  return sql`CASE WHEN ${back} <=> ${comparable(fill.value, have)} THEN ${converted} ELSE raise_error(concat(${literal(`[${INEXACT_VALUE}] `)}, CAST(${fill.value} AS STRING), ${complaint})) END`;
 }

@@ -32,6 +32,16 @@ export interface Check extends Node {
   condition: Expression;
 }
 
+/** Like a primary key on Databricks, it is recorded and not enforced. */
+export interface ForeignKey extends Node {
+  kind: 'foreign-key';
+  name?: string;
+  columns: string[];
+  parent: ObjectName;
+  /** Empty for the parent's primary key. */
+  parentColumns: string[];
+}
+
 export interface CreateTable extends Node {
   kind: 'create-table';
   name: ObjectName;
@@ -43,6 +53,7 @@ export interface CreateTable extends Node {
   /** From a column, a constraint or the trailing `PRIMARY KEY a, b`. */
   primaryKey: Identifier[];
   primaryKeyName?: string;
+  foreignKeys: ForeignKey[];
   partitionedBy: Identifier[];
   /** The spans of the trailing clauses without brackets, which Databricks does not take. */
   bareClauses: Span[];
@@ -61,6 +72,8 @@ export interface CreateView extends Node {
   replace: boolean;
   ifNotExists: boolean;
   columns: string[];
+  /** By position in `columns`. */
+  columnComments: (string | undefined)[];
   comment?: string;
   query: Query;
 }
@@ -95,6 +108,7 @@ export type TableChange =
     }
   | { do: 'add-check'; check: Check }
   | { do: 'add-primary-key'; columns: Identifier[]; name?: string }
+  | { do: 'add-foreign-key'; key: ForeignKey }
   | { do: 'drop-primary-key' }
   | { do: 'drop-constraint'; name: string; ifExists: boolean }
   | { do: 'set-properties'; properties: Option[] }

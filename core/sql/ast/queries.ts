@@ -15,7 +15,7 @@ export interface Query extends Node {
   with: CommonTable[];
   recursive: boolean;
   body: QueryBody;
-  /** ORDER BY ALL is one key whose value is the column `all`. */
+  /** ORDER BY ALL is one key whose value is the column `all`. SORT BY, CLUSTER BY and DISTRIBUTE BY are keys too. */
   orderBy: SortKey[];
   limit?: Expression;
   offset?: Expression;
@@ -43,8 +43,12 @@ export interface Select extends Node {
   qualify?: Expression;
 }
 
+/** A `product` has ROLLUP, CUBE or GROUPING SETS beside other keys. The `keys` of `sets` are those written before them. */
 export type GroupBy =
-  { mode: 'all' } | { mode: 'plain' | 'rollup' | 'cube'; keys: Expression[] } | { mode: 'sets'; sets: Expression[][] };
+  | { mode: 'all' }
+  | { mode: 'plain' | 'rollup' | 'cube'; keys: Expression[] }
+  | { mode: 'sets'; keys: Expression[]; sets: Expression[][] }
+  | { mode: 'product'; parts: GroupBy[] };
 
 export interface Values extends Node {
   kind: 'values';

@@ -1,5 +1,5 @@
 import type { AlterTable, ColumnDefinition, Identifier, Statement, TableChange } from '../ast/index.ts';
-import { atConstraint, columnDefinition, constraint, type Constraints } from './columns.ts';
+import { atConstraint, columnDefinition, constraint, noConstraints } from './columns.ts';
 import { clustering, otherObject } from './create.ts';
 import { phrases, type Cursor } from './cursor.ts';
 import { dataType } from './data-types.ts';
@@ -62,19 +62,18 @@ function topLevelColumn(cursor: Cursor): Identifier {
 }
 
 function addConstraint(cursor: Cursor): TableChange {
-  const found: Constraints = { checks: [], primaryKey: [] };
+  const found = noConstraints();
   constraint(cursor, found);
   if (found.checks[0]) return { do: 'add-check', check: found.checks[0] };
-  return found.primaryKey.length > 0
-    ? { do: 'add-primary-key', columns: found.primaryKey, name: found.primaryKeyName }
-    : { do: 'layout' };
+  if (found.foreignKeys[0]) return { do: 'add-foreign-key', key: found.foreignKeys[0] };
+  return { do: 'add-primary-key', columns: found.primaryKey, name: found.primaryKeyName };
 }
 
 function addedColumn(cursor: Cursor): ColumnDefinition {
   refuseField(cursor);
-  const found: Constraints = { checks: [], primaryKey: [] };
+  const found = noConstraints();
   const column = columnDefinition(cursor, found);
-  if (found.checks.length + found.primaryKey.length > 0) {
+  if (found.checks.length + found.primaryKey.length + found.foreignKeys.length > 0) {
     throw syntaxError(
       'A new column cannot bring a constraint.',
       column.span,

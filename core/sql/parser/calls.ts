@@ -10,6 +10,7 @@ import { orderBy, overClause } from './windows.ts';
 type Arguments = Pick<Call, 'name' | 'args'> & Partial<Pick<Call, 'named' | 'distinct' | 'nulls'>>;
 
 const TIME_UNITS = words('YEAR QUARTER MONTH WEEK DAY DAYOFYEAR HOUR MINUTE SECOND MILLISECOND MICROSECOND');
+const CALL_CLAUSES = words('WITHIN FILTER IGNORE RESPECT OVER');
 const TAKES_TIME_UNIT = words('timestampadd dateadd date_add timestampdiff datediff date_diff timediff');
 
 /** Keywords that stand in place of a function's commas, in order. */
@@ -43,24 +44,18 @@ function functionCall(cursor: Cursor, functionName: string, start: number): Call
   cursor.expect('(');
   const inside = cursor.at(')') ? { name: functionName, args: [] } : callArguments(cursor, functionName);
   if (!cursor.accept(')')) throw cursor.expected('"," or ")"');
+  const { name: called, args, named = [], distinct = false, nulls } = inside;
+  const plain: Call = { kind: 'call', name: called, args, named, distinct, nulls, span: cursor.spanFrom(start) };
+  return CALL_CLAUSES.has(cursor.key()) ? withClauses(cursor, plain) : plain;
+}
+
+function withClauses(cursor: Cursor, plain: Call): Call {
   const withinGroup = cursor.accept('WITHIN', 'GROUP') ? cursor.bracketed(orderBy) : undefined;
   const filter = cursor.accept('FILTER', '(', 'WHERE') ? expression(cursor) : undefined;
   if (filter) cursor.expect(')');
-  const nulls = nullTreatment(cursor) ?? inside.nulls;
+  const nulls = nullTreatment(cursor) ?? plain.nulls;
   const over = overClause(cursor);
-  const { args, named = [], distinct = false } = inside;
-  return {
-    kind: 'call',
-    name: inside.name,
-    args,
-    named,
-    distinct,
-    nulls,
-    withinGroup,
-    filter,
-    over,
-    span: cursor.spanFrom(start),
-  };
+  return { ...plain, nulls, withinGroup, filter, over, span: cursor.spanFrom(plain.span.start) };
 }
 
 function nullTreatment(cursor: Cursor): Call['nulls'] {

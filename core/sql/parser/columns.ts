@@ -1,4 +1,4 @@
-import type { Check, ColumnDefinition, Identifier, Identity } from '../ast/index.ts';
+import type { Check, ColumnDefinition, ForeignKey, Identifier, Identity } from '../ast/index.ts';
 import { isInteger } from '../types.ts';
 import { phrases, type Cursor } from './cursor.ts';
 import { dataType } from './data-types.ts';
@@ -12,7 +12,10 @@ export interface Constraints {
   checks: Check[];
   primaryKey: Identifier[];
   primaryKeyName?: string;
+  foreignKeys: ForeignKey[];
 }
+
+export const noConstraints = (): Constraints => ({ checks: [], primaryKey: [], foreignKeys: [] });
 
 const UNSUPPORTED_CONSTRAINTS = phrases('MASK, UNIQUE, EXPECT');
 const CONSTRAINT_OPTIONS =
@@ -69,7 +72,7 @@ export const atConstraint = (cursor: Cursor): boolean =>
   cursor.at('UNIQUE', '(') ||
   (cursor.at('CONSTRAINT') && ['PRIMARY', 'FOREIGN', 'CHECK', 'UNIQUE', 'EXPECT'].includes(cursor.key(2)));
 
-/** Reads a constraint on the table, or on `column`, if one comes next. Foreign keys bind nothing on Databricks and are dropped. */
+/** Reads a constraint on the table, or on `column`, if one comes next. */
 export function constraint(cursor: Cursor, constraints: Constraints, column?: Identifier): boolean {
   const { start } = cursor;
   const constraintName = cursor.accept('CONSTRAINT') ? name(cursor) : undefined;
@@ -85,10 +88,16 @@ export function constraint(cursor: Cursor, constraints: Constraints, column?: Id
     setPrimaryKey(constraints, column ? [column] : cursor.bracketedList(keyColumn));
     constraints.primaryKeyName = constraintName;
   } else if (cursor.accept('FOREIGN', 'KEY') || cursor.at('REFERENCES')) {
-    optionalNames(cursor);
+    const columns = column ? [column.name] : cursor.bracketedList(name);
     cursor.expect('REFERENCES');
-    objectName(cursor);
-    optionalNames(cursor);
+    constraints.foreignKeys.push({
+      kind: 'foreign-key',
+      name: constraintName,
+      columns,
+      parent: objectName(cursor),
+      parentColumns: optionalNames(cursor),
+      span: cursor.spanFrom(start),
+    });
   } else if (constraintName === undefined) return false;
   else throw cursor.expected('CHECK, PRIMARY KEY or FOREIGN KEY');
   while (CONSTRAINT_OPTIONS.some((option) => cursor.accept(...option)));

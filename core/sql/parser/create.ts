@@ -1,5 +1,5 @@
 import type { CreateSchema, CreateTable, CreateView, Identifier, Statement } from '../ast/index.ts';
-import { atConstraint, columnDefinition, constraint, setPrimaryKey } from './columns.ts';
+import { atConstraint, columnDefinition, constraint, noConstraints, setPrimaryKey } from './columns.ts';
 import { phrases, type Cursor } from './cursor.ts';
 import { syntaxError, unsupported } from './errors.ts';
 import { createJob, jobOption } from './jobs.ts';
@@ -64,8 +64,7 @@ function createTable(cursor: Cursor, start: number, replace: boolean): CreateTab
     ifNotExists: ifNotExists(cursor, replace),
     name: objectName(cursor),
     columns: [],
-    checks: [],
-    primaryKey: [],
+    ...noConstraints(),
     partitionedBy: [],
     bareClauses: [],
     properties: [],
@@ -140,15 +139,18 @@ function partitionColumn(cursor: Cursor, table: CreateTable): Identifier {
   return { kind: 'identifier', name: column.name, span };
 }
 
-function viewColumn(cursor: Cursor): string {
-  const columnName = name(cursor);
-  if (cursor.accept('COMMENT')) stringValue(cursor);
-  return columnName;
-}
+const viewColumn = (cursor: Cursor): { name: string; comment?: string } => ({
+  name: name(cursor),
+  comment: cursor.accept('COMMENT') ? stringValue(cursor) : undefined,
+});
 
 function createView(cursor: Cursor, start: number, replace: boolean, temporary: boolean): CreateView {
   const head = { replace, temporary, ifNotExists: ifNotExists(cursor, replace), name: objectName(cursor) };
-  const columns = cursor.at('(') ? cursor.bracketedList(viewColumn) : [];
+  const listed = cursor.at('(') ? cursor.bracketedList(viewColumn) : [];
+  const columns = {
+    columns: listed.map((column) => column.name),
+    columnComments: listed.map((column) => column.comment),
+  };
   if (cursor.at('USING'))
     throw unsupported(
       'CREATE VIEW ... USING',
@@ -162,7 +164,7 @@ function createView(cursor: Cursor, start: number, replace: boolean, temporary: 
   const comment = cursor.accept('COMMENT') ? stringValue(cursor) : undefined;
   if (cursor.accept('TBLPROPERTIES')) optionList(cursor);
   cursor.expect('AS');
-  return { kind: 'create-view', ...head, columns, comment, query: query(cursor), span: cursor.spanFrom(start) };
+  return { kind: 'create-view', ...head, ...columns, comment, query: query(cursor), span: cursor.spanFrom(start) };
 }
 
 function createSchema(cursor: Cursor, start: number, object: CreateSchema['object']): CreateSchema {

@@ -25,7 +25,7 @@ export class Cursor {
   }
 
   get start(): number {
-    return this.peek().start;
+    return (this.tokens[this.index] ?? this.last).start;
   }
 
   atEnd(ahead = 0): boolean {
@@ -37,12 +37,11 @@ export class Cursor {
   }
 
   key(ahead = 0): string {
-    return this.peek(ahead).key;
+    return (this.tokens[this.index + ahead] ?? this.last).key;
   }
 
   next(): Token {
-    const token = this.peek();
-    this.index++;
+    const token = this.tokens[this.index++] ?? this.last;
     this.previousEnd = token.end;
     return token;
   }
@@ -66,14 +65,19 @@ export class Cursor {
     return true;
   }
 
+  /** Most calls fail at their first key, and so return before any list is spread. */
   accept(...keys: string[]): boolean {
-    if (!this.at(...keys)) return false;
+    if (this.key() !== keys[0] || (keys.length > 1 && !this.at(...keys))) return false;
     for (let count = keys.length; count > 0; count--) this.next();
     return true;
   }
 
   expect(...keys: string[]): void {
-    for (const key of keys) if (!this.accept(key)) throw this.expected(/\w/.test(key) ? key : `"${key}"`);
+    for (let at = 0; at < keys.length; at++) {
+      const key = keys[at]!;
+      if (this.key() !== key) throw this.expected(/\w/.test(key) ? key : `"${key}"`);
+      this.next();
+    }
   }
 
   /** Takes any one of these keywords. */

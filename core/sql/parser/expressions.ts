@@ -4,7 +4,7 @@ import { syntaxError, unsupported } from './errors.ts';
 import { atBareAlias, atQuery } from './keywords.ts';
 import { stringValue } from './literals.ts';
 import { name } from './names.ts';
-import { operand } from './operands.ts';
+import { operand, primary } from './operands.ts';
 import { query } from './queries.ts';
 
 /** From the loosest to the tightest. AND, OR, NOT and predicates such as IN are looser still. */
@@ -39,7 +39,12 @@ const LIKE_OPERATORS: Record<string, Like['operator']> = {
   REGEXP: 'rlike',
 };
 
-export const expression = (cursor: Cursor): Expression => cursor.nested(disjunction);
+/** Most expressions are one name or literal in a list, and need not pass every level of precedence. */
+export function expression(cursor: Cursor): Expression {
+  const after = cursor.key(1);
+  const isLone = (after === ',' || after === ')') && cursor.peek().kind !== 'symbol' && cursor.key() !== 'NOT';
+  return isLone ? primary(cursor) : cursor.nested(disjunction);
+}
 
 /** An expression that may have an alias. */
 export function namedExpression(cursor: Cursor): Expression {

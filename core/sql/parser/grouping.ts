@@ -12,29 +12,25 @@ export function grouping(cursor: Cursor): GroupBy {
   cursor.expect('BY');
   const endsAfterWord = cursor.atEnd(1) || [')', ';'].includes(cursor.key(1)) || atClause(cursor, 1);
   if (endsAfterWord && cursor.accept('ALL')) return { mode: 'all' };
-  if (atGroupingSets(cursor)) {
-    const groups = groupingSets(cursor);
-    if (cursor.at(',')) throw mixedGrouping(cursor);
-    return groups;
-  }
-  const keys = cursor.list(groupKey);
-  if (cursor.at('GROUPING', 'SETS')) return groupingSets(cursor);
+  const parts = cursor.list((): GroupBy =>
+    atGroupingSets(cursor) ? groupingSets(cursor, []) : { mode: 'plain', keys: [expression(cursor)] },
+  );
+  const keys = parts.flatMap((part) => (part.mode === 'plain' ? part.keys : []));
+  if (keys.length < parts.length) return parts.length === 1 ? parts[0]! : { mode: 'product', parts };
+  if (cursor.at('GROUPING', 'SETS')) return groupingSets(cursor, keys);
   return { mode: cursor.accept('WITH') ? cursor.expectChoice({ ROLLUP: 'rollup', CUBE: 'cube' }) : 'plain', keys };
 }
 
-const mixedGrouping = (cursor: Cursor): Error =>
-  unsupported(
-    'ROLLUP, CUBE or GROUPING SETS beside other keys',
+function groupKey(cursor: Cursor): Expression {
+  if (!atGroupingSets(cursor)) return expression(cursor);
+  throw unsupported(
+    'ROLLUP, CUBE or GROUPING SETS inside another',
     cursor.spanAhead(),
     'List every group in one GROUPING SETS.',
   );
-
-function groupKey(cursor: Cursor): Expression {
-  if (atGroupingSets(cursor)) throw mixedGrouping(cursor);
-  return expression(cursor);
 }
 
-function groupingSets(cursor: Cursor): GroupBy {
+function groupingSets(cursor: Cursor, keys: Expression[]): GroupBy {
   const mode = cursor.choose({ ROLLUP: 'rollup', CUBE: 'cube' });
   if (mode) return { mode, keys: cursor.bracketedList(groupKey) };
   cursor.expect('GROUPING', 'SETS');
@@ -43,5 +39,5 @@ function groupingSets(cursor: Cursor): GroupBy {
     const key = groupKey(cursor);
     return key.kind === 'row' ? key.items : [key];
   });
-  return { mode: 'sets', sets };
+  return { mode: 'sets', keys, sets };
 }

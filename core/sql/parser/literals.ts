@@ -5,6 +5,7 @@ import {
   DATE,
   DOUBLE,
   FLOAT,
+  INT,
   STRING,
   TIMESTAMP,
   TIMESTAMP_NTZ,
@@ -35,7 +36,9 @@ function unescape(code: string): string {
 export function decodeString(token: string): string {
   const quote = token.charAt(0);
   if (quote === 'r' || quote === 'R') return token.slice(2, -1);
-  return token.slice(1, -1).replaceAll(ESCAPE, (match, code?: string) => {
+  const text = token.slice(1, -1);
+  if (!text.includes('\\') && !text.includes(quote)) return text;
+  return text.replaceAll(ESCAPE, (match, code?: string) => {
     if (code !== undefined) return unescape(code);
     return match.startsWith(quote) ? quote : match;
   });
@@ -92,6 +95,7 @@ export function numberLiteral(cursor: Cursor): Literal {
   const { start } = cursor;
   const text = (cursor.accept('-') ? '-' : '') + cursor.textOf(cursor.next()).toUpperCase();
   const span = cursor.spanFrom(start);
+  if (/^(?:0|[1-9]\d{0,8})$/.test(text)) return { kind: 'literal', type: INT, value: text, span };
   const suffix = /(?:BD|[LSYDF])?$/.exec(text)?.[0] ?? '';
   const digits = text.slice(0, text.length - suffix.length);
   if (suffix === 'D' || suffix === 'F' || (suffix === '' && digits.includes('E'))) {

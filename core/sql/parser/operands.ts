@@ -63,7 +63,7 @@ function jsonSteps(cursor: Cursor): JsonPath['steps'] {
   }
 }
 
-function primary(cursor: Cursor): Expression {
+export function primary(cursor: Cursor): Expression {
   const { kind, key, start } = cursor.peek();
   if (kind === 'number' || key === '-') return numberLiteral(cursor);
   if (kind === 'string') return atName(cursor) && cursor.key(1) === '.' ? reference(cursor) : stringLiteral(cursor);

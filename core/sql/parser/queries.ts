@@ -7,9 +7,10 @@ import type {
   QueryBody,
   Select,
   SetOperation,
+  SortKey,
   Values,
 } from '../ast/index.ts';
-import { phrases, type Cursor } from './cursor.ts';
+import type { Cursor } from './cursor.ts';
 import { unsupported } from './errors.ts';
 import { balance, expression, namedExpression } from './expressions.ts';
 import { derivedValues, fromClause } from './from.ts';
@@ -18,8 +19,6 @@ import { atValue } from './keywords.ts';
 import { name, objectName, optionalNames } from './names.ts';
 import { valueOrDefault } from './operands.ts';
 import { orderBy, window } from './windows.ts';
-
-const UNSUPPORTED_CLAUSES = phrases('SORT BY, CLUSTER BY, DISTRIBUTE BY');
 
 /** Spark settles a union's types from left to right, so a chain keeps that shape unless it is this long. */
 const LONG_UNION = 64;
@@ -56,12 +55,18 @@ export function queryAfter({ start, recursive, tables }: WithClause, cursor: Cur
     throw unsupported(`WITH ${recursive ? 'RECURSIVE ' : ''}before ${cursor.key()}`, cursor.spanAhead(), resolution);
   }
   const body = unions(cursor);
-  const keys = cursor.at('ORDER') ? orderBy(cursor) : [];
-  cursor.refuse(UNSUPPORTED_CLAUSES);
+  const isSorted = cursor.at('ORDER');
+  const keys = isSorted ? orderBy(cursor) : layout(cursor);
   if (body.kind === 'select' && cursor.at('WINDOW')) {
     body.windows = [...body.windows, ...windowClause(cursor)];
     body.span = cursor.spanFrom(body.span.start);
   }
+  if (!isSorted && keys.length > 0 && (cursor.at('LIMIT') || cursor.at('OFFSET')))
+    throw unsupported(
+      `${cursor.key()} after SORT BY, CLUSTER BY or DISTRIBUTE BY`,
+      cursor.spanAhead(),
+      'Use ORDER BY, which says what rows are kept.',
+    );
   const limit = cursor.accept('LIMIT') && !cursor.accept('ALL') ? expression(cursor) : undefined;
   const offset = cursor.accept('OFFSET') ? expression(cursor) : undefined;
   if (cursor.at('|>')) throw unsupported('The pipe operator |>', cursor.spanAhead());
@@ -69,6 +74,10 @@ export function queryAfter({ start, recursive, tables }: WithClause, cursor: Cur
   if (body.kind === 'query' && body.span.start === start && body.span.end === span.end) return body;
   return { kind: 'query', with: tables, recursive, body, orderBy: keys, limit, offset, span };
 }
+
+/** These clauses order the rows within each partition, so one sort of them all meets what they promise. */
+const layout = (cursor: Cursor): SortKey[] =>
+  ['CLUSTER', 'DISTRIBUTE', 'SORT'].flatMap((word) => (cursor.at(word, 'BY') ? orderBy(cursor, word) : []));
 
 function commonTable(cursor: Cursor): CommonTable {
   const { start } = cursor;

@@ -11,8 +11,8 @@ function sortKey(cursor: Cursor): SortKey {
   return { kind: 'sort-key', value, descending, nulls, span: cursor.spanFrom(value.span.start) };
 }
 
-export function orderBy(cursor: Cursor): SortKey[] {
-  cursor.expect('ORDER', 'BY');
+export function orderBy(cursor: Cursor, word = 'ORDER'): SortKey[] {
+  cursor.expect(word, 'BY');
   return cursor.list(sortKey);
 }
 

@@ -129,7 +129,13 @@ export class Binder {
     if (!view) return { table, relation: tableRelation(table) };
     try {
       const relation = await this.viewRelation(view, reference, [...within, tableLabel(name)]);
-      const columns = relation.columns.map(({ name, type }) => ({ name, type, nullable: true, foreign: false }));
+      const columns = relation.columns.map(({ name, type }) => ({
+        name,
+        type,
+        comment: findByName(table.record.columns, name)?.comment,
+        nullable: true,
+        foreign: false,
+      }));
       return { table: { ...table, columns }, relation };
     } catch (error) {
       throw error instanceof LoadbookError && error.span ? brokenView(name, reference, error) : error;

@@ -4,7 +4,8 @@ import type { Identity } from '../../sql/ast/index.ts';
 import type { DataType } from '../../sql/types.ts';
 import type { Namespace } from '../warehouse.ts';
 
-const FORMAT_VERSION = 1;
+/** Format 2 adds foreign keys. A record with none is still written as format 1, which is read as it stands. */
+const FORMAT_VERSION = 2;
 const MARK = '{"loadbook":';
 
 /** Expressions are Databricks SQL, as the user wrote them. */
@@ -25,6 +26,13 @@ export interface CheckRecord {
   condition: string;
 }
 
+export interface ForeignKeyRecord {
+  name: string;
+  columns: string[];
+  /** The table that it refers to and any of its columns, as SQL. */
+  references: string;
+}
+
 export interface ViewRecord {
   query: string;
   namespace: Namespace;
@@ -39,6 +47,7 @@ export interface TableRecord {
   columns: ColumnRecord[];
   primaryKey: string[];
   primaryKeyName?: string;
+  foreignKeys?: ForeignKeyRecord[];
   partitionedBy: string[];
   checks: CheckRecord[];
   properties: Record<string, string>;
@@ -53,7 +62,10 @@ export const emptyRecord = (): TableRecord => ({
   properties: {},
 });
 
-export const writeRecord = (record: TableRecord): string => JSON.stringify({ loadbook: FORMAT_VERSION, ...record });
+export const writeRecord = ({ foreignKeys, ...record }: TableRecord): string =>
+  JSON.stringify(
+    foreignKeys?.length ? { loadbook: FORMAT_VERSION, ...record, foreignKeys } : { loadbook: 1, ...record },
+  );
 
 function parseStored(comment: string): (TableRecord & { loadbook: number }) | undefined {
   try {

@@ -85,6 +85,7 @@ export async function dropColumns(
     await alter(workspace, table, `DROP COLUMN ${duckName(name)}`);
     record.columns = without(record, name);
     if (record.primaryKey.some((key) => sameName(key, name))) record.primaryKey = [];
+    record.foreignKeys = record.foreignKeys?.filter((key) => !key.columns.includes(name));
   }
   return record;
 }
@@ -104,6 +105,7 @@ export async function renameColumn(
     ...record,
     columns: record.columns.map((recorded) => ({ ...recorded, name: renamed(recorded.name) })),
     primaryKey: record.primaryKey.map(renamed),
+    foreignKeys: record.foreignKeys?.map((key) => ({ ...key, columns: key.columns.map(renamed) })),
     partitionedBy: record.partitionedBy.map(renamed),
   };
 }

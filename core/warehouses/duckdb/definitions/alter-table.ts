@@ -1,4 +1,4 @@
-import type { AlterTable, Check, Identifier, TableChange } from '../../../sql/ast/index.ts';
+import type { AlterTable, Check, ForeignKey, Identifier, TableChange } from '../../../sql/ast/index.ts';
 import { findByName, sameName } from '../../../sql/names.ts';
 import { requireTable } from '../binder.ts';
 import type { StoredTable } from '../catalog.ts';
@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace.ts';
 import { addColumns, alterColumn, dropColumns, renameColumn } from './alter-columns.ts';
 import { checkRecord, propertiesOf } from './columns.ts';
 import { alreadyExists, requireColumn } from './errors.ts';
+import { foreignKeyRecord } from './foreign-keys.ts';
 import { rename } from './rename.ts';
 
 const FOR_VIEWS_TOO: TableChange['do'][] = ['rename', 'comment', 'set-properties', 'unset-properties'];
@@ -32,14 +33,24 @@ function addPrimaryKey(table: StoredTable, columns: Identifier[], primaryKeyName
   };
 }
 
+function addForeignKey({ record, name, columns }: StoredTable, key: ForeignKey, workspace: Workspace): TableRecord {
+  const { foreignKeys = [] } = record;
+  const added = foreignKeyRecord(key, name.table, columns, workspace);
+  if (findByName(foreignKeys, added.name)) throw alreadyExists('constraint', added.name, 'Drop it first.', key.span);
+  return { ...record, foreignKeys: [...foreignKeys, added] };
+}
+
 function dropConstraint(table: StoredTable, name: string, ifExists: boolean, statement: AlterTable): TableRecord {
   const { record } = table;
   // Databricks names a key after its table, unless it is given a name.
   const keys = record.primaryKey.length > 0 ? [record.primaryKeyName ?? `${table.name.table}_pk`] : [];
   if (keys.some((key) => sameName(key, name))) return { ...record, primaryKey: [] };
-  const checks = record.checks.filter((check) => !sameName(check.name, name));
-  if (checks.length < record.checks.length || ifExists) return { ...record, checks };
-  const reason = `Its constraints are: ${[...keys, ...checks.map((check) => check.name)].join(', ') || 'none'}. Foreign keys are not kept.`;
+  const { checks, foreignKeys = [] } = record;
+  const others = [...checks, ...foreignKeys];
+  const isKept = (constraint: { name: string }): boolean => !sameName(constraint.name, name);
+  if (!others.every(isKept) || ifExists)
+    return { ...record, checks: checks.filter(isKept), foreignKeys: foreignKeys.filter(isKept) };
+  const reason = `Its constraints are: ${[...keys, ...others.map((other) => other.name)].join(', ') || 'none'}.`;
   const resolution = 'Correct the name or add IF EXISTS.';
   throw invalidQuery(`The table has no constraint ${spell(name)}.`, reason, resolution, statement.span);
 }
@@ -63,6 +74,8 @@ async function apply(table: StoredTable, statement: AlterTable, workspace: Works
       return addCheck(table, change.check, workspace);
     case 'add-primary-key':
       return addPrimaryKey(table, change.columns, change.name);
+    case 'add-foreign-key':
+      return addForeignKey(table, change.key, workspace);
     case 'drop-primary-key':
       return { ...record, primaryKey: [] };
     case 'drop-constraint':

@@ -17,6 +17,7 @@ import { checkRecord, columnRecord, columnSql, newColumn, newSequence, propertie
 import type { NewColumn } from './columns.ts';
 import { dropObject } from './drop.ts';
 import { alreadyExists, checkDistinct, requireColumn } from './errors.ts';
+import { foreignKeyRecord } from './foreign-keys.ts';
 import { ensureSchema } from './schemas.ts';
 
 /** Makes an empty table. A generated column is filled after its row is written, so it cannot be NOT NULL in DuckDB. */
@@ -99,6 +100,7 @@ function recordOf(
     comment: statement.comment ?? record.comment,
     primaryKey: keys(statement.primaryKey, record.primaryKey),
     primaryKeyName: statement.primaryKeyName,
+    foreignKeys: statement.foreignKeys.map((key) => foreignKeyRecord(key, table, columns, workspace)),
     partitionedBy: keys(statement.partitionedBy, record.partitionedBy),
     checks: [...record.checks, ...checks],
     properties: { ...record.properties, ...propertiesOf(statement.properties) },

@@ -4,7 +4,7 @@ import { tableLabel } from '../../names.ts';
 import { selectFrom } from '../binder.ts';
 import { duckTable, tableName } from '../names.ts';
 import { emptyRecord } from '../record.ts';
-import type { Environment } from '../translator/environment.ts';
+import type { Environment, TranslatedQuery } from '../translator/environment.ts';
 import { invalidQuery } from '../translator/errors.ts';
 import { translateQuery } from '../translator/index.ts';
 import type { Workspace } from '../workspace.ts';
@@ -24,6 +24,15 @@ function withoutFiles(environment: Environment, { binder, context }: Workspace):
   };
 }
 
+/** Spark will not store a name that it made up, since a later version may make up another. */
+function requireAliases({ columns }: TranslatedQuery, { query }: CreateView): void {
+  const nameless = columns.find((column) => column.madeUp);
+  if (!nameless) return;
+  const summary = `The view's column ${nameless.name.slice(0, 100)} needs an alias.`;
+  const reason = 'Spark asks for one in a lasting view, even if the view lists its columns.';
+  throw invalidQuery(summary, reason, 'Add AS and a name after it.', query.span);
+}
+
 /** We read the view from its Databricks text. The DuckDB view is for other tools and for %duckdb cells. */
 export async function createView(statement: CreateView, workspace: Workspace): Promise<void> {
   const { link, catalog, binder, context } = workspace;
@@ -36,6 +45,7 @@ export async function createView(statement: CreateView, workspace: Workspace): P
 
   const translate = (environment: Environment) => translateQuery(statement.query, withoutFiles(environment, workspace));
   const query = await binder.bind(context, translate, [tableLabel(name)]);
+  requireAliases(query, statement);
   const selected = query.columns.map((column) => column.name);
   const names = statement.columns.length > 0 ? statement.columns : selected;
   if (names.length !== selected.length) {
@@ -50,7 +60,10 @@ export async function createView(statement: CreateView, workspace: Workspace): P
 
   const sql = duckTable(name);
   const view = { query: textOf(workspace, statement.query), namespace: context.namespace, selected, names };
+  const columns = statement.columnComments.flatMap((comment, index) =>
+    comment === undefined ? [] : [{ name: names[index]!, comment }],
+  );
   await ensureSchema(name, workspace, span);
   await link.run(`CREATE OR REPLACE VIEW ${sql} AS ${selectFrom(query, names)}`);
-  await catalog.save({ kind: 'view', sql }, { ...emptyRecord(), comment: statement.comment, view });
+  await catalog.save({ kind: 'view', sql }, { ...emptyRecord(), comment: statement.comment, columns, view });
 }

@@ -29,13 +29,19 @@ export function createStatement(table: StoredTable): string {
   const { record, primaryKey, partitionedBy } = table;
   const comment = record.comment && `COMMENT ${quoteText(record.comment)}`;
   if (record.view) {
-    const head = `CREATE VIEW ${tableLabel(table.name)} ${nameList(record.view.names)}`;
+    const columns = table.columns.map(({ name, comment }) =>
+      present([spell(name), comment && `COMMENT ${quoteText(comment)}`]).join(' '),
+    );
+    const head = `CREATE VIEW ${tableLabel(table.name)} (${columns.join(', ')})`;
     return present([head, comment, `AS ${record.view.query}`]).join('\n');
   }
   const lines = present([
     ...table.columns.map((column) => columnLine(column, table)),
     primaryKey.length > 0 &&
       `${record.primaryKeyName ? `CONSTRAINT ${spell(record.primaryKeyName)} ` : ''}PRIMARY KEY ${nameList(primaryKey)}`,
+    ...(record.foreignKeys ?? []).map(
+      (key) => `CONSTRAINT ${spell(key.name)} FOREIGN KEY ${nameList(key.columns)} REFERENCES ${key.references}`,
+    ),
     ...record.checks.map(({ name, condition }) => `CONSTRAINT ${spell(name)} CHECK (${condition})`),
   ]);
   const properties = Object.entries(record.properties).map((pair) => pair.map(quoteText).join(' = '));

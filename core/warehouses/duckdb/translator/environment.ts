@@ -39,7 +39,7 @@ export interface QueryOptions {
 
 /** `sql` is a query in parentheses. Its fields are the columns in order, and then each trace asked for. */
 export interface TranslatedQuery extends Relation {
-  columns: (RelationColumn & { origins: Origin[]; nested?: boolean })[];
+  columns: (RelationColumn & { origins: Origin[]; nested?: boolean; madeUp?: boolean })[];
 }
 
 /** One DuckDB statement of a change. */

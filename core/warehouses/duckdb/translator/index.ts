@@ -39,12 +39,13 @@ export function translateQuery(
   ];
   return {
     sql: `(SELECT ${items.join(', ')} FROM ${rows.sql})`,
-    columns: rows.fields.map(({ name, origins, nested }, index) => ({
+    columns: rows.fields.map(({ name, origins, nested, madeUp }, index) => ({
       name,
       type: unbounded(values[index]!.type),
       field: `c${index}`,
       origins: [...origins],
       ...(nested && { nested }),
+      ...(madeUp && { madeUp }),
     })),
     traces: Object.fromEntries(traces.map((trace) => [trace, TRACE_COLUMNS[trace].name])),
   };
@@ -59,7 +60,7 @@ export function translateChange(statement: Insert | Merge | Update | Delete, env
     const target = new TargetTable(environment.target(statement.target), statement.alias, scope);
     const where = statement.where ? ` WHERE ${predicate(statement.where, seeing(scope, target.fields, 'WHERE'))}` : '';
     if (statement.kind === 'delete') return [{ sql: `DELETE FROM ${target.sql}${where}`, kinds: ['deleted'] }];
-    const assignments = target.assignments(statement.assignments, seeing(scope, target.fields, 'SET'));
+    const assignments = target.assignments(statement.assignments, seeing(scope, target.fields, 'SET'), 'every-name');
     return [{ sql: `UPDATE ${target.sql} SET ${setList(assignments)}${where}`, kinds: ['updated'] }];
   });
 }

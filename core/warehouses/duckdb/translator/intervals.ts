@@ -33,15 +33,23 @@ export const intervalTotal = (sql: string, type: IntervalType): string =>
 export const intervalFromTotal = (total: string, type: IntervalType): string =>
   isYearMonth(type) ? `to_months(CAST(${total} AS INTEGER))` : `to_microseconds(CAST(${total} AS BIGINT))`;
 
+export const unitsOf = (type: IntervalType): IntervalUnit[] =>
+  UNITS.slice(UNITS.indexOf(type.from), UNITS.indexOf(type.to) + 1);
+
+/** What stands before a unit's digits in an interval's text, and how many of them there are at least. */
+export const writtenUnit = (unit: IntervalUnit, position: number): { separator: string; width: number } => ({
+  separator: position === 0 ? '' : unit === 'month' ? '-' : unit === 'hour' ? ' ' : ':',
+  width: UNITS.indexOf(unit) > UNITS.indexOf('day') ? 2 : 1,
+});
+
 /** Such as `INTERVAL '1 02:03:04.5' DAY TO SECOND`. */
 export function intervalText(sql: string, type: IntervalType, unitWords: string): string {
-  const units = UNITS.slice(UNITS.indexOf(type.from), UNITS.indexOf(type.to) + 1);
+  const units = unitsOf(type);
   return named(intervalTotal(sql, type), (total) => {
     const pieces = units.map((unit, index) => {
       const rest = index === 0 ? `abs(${total})` : `abs(${total}) % ${UNIT_SIZE[units[index - 1]!]}`;
-      const separator = index === 0 ? '' : unit === 'month' ? '-' : unit === 'hour' ? ' ' : ':';
-      const format = UNITS.indexOf(unit) > UNITS.indexOf('day') ? '%02d' : '%d';
-      return `printf('${separator}${format}', ${rest} // ${UNIT_SIZE[unit]})`;
+      const { separator, width } = writtenUnit(unit, index);
+      return `printf('${separator}%0${width}d', ${rest} // ${UNIT_SIZE[unit]})`;
     });
     if (type.to === 'second') pieces.push(`rtrim(rtrim(printf('.%06d', abs(${total}) % 1000000), '0'), '.')`);
     return `'INTERVAL ''' || if(${total} < 0, '-', '') || ${pieces.join(' || ')} || ''' ${unitWords}'`;

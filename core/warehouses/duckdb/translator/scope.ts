@@ -20,6 +20,8 @@ export interface Field extends Column {
   twin?: { sql: string; type: DataType };
   /** An INT that DuckDB still holds as a BIGINT. */
   rank?: boolean;
+  /** It is named after the text of its expression. */
+  madeUp?: boolean;
   /** Left out of `*`. */
   hidden?: boolean;
   /** One side of a USING key: only a qualified name reaches it. */

@@ -137,12 +137,12 @@ describe('MERGE', () => {
     expect((await all()).map((row) => row[2])).toEqual(['0.50', '3.00', '1.00']);
   });
 
-  it('compares maps and structs with <=>', async () => {
+  it('compares the entries of maps, and structs, with <=>', async () => {
     const { run } = await connect();
     await run(`CREATE TABLE n (id INT, m MAP<STRING, INT>, s STRUCT<a: INT, b: INT>);
       INSERT INTO n VALUES (1, map('k', NULL), (1, NULL)), (2, NULL, (1, 2))`);
     const changes = await run(`MERGE INTO n USING (SELECT id, m, (1 AS a, NULL AS b) AS s FROM n) u ON n.id = u.id
-      WHEN MATCHED AND NOT (n.m <=> u.m AND n.s <=> u.s) THEN UPDATE SET s.b = NULL`);
+      WHEN MATCHED AND NOT (map_entries(n.m) <=> map_entries(u.m) AND n.s <=> u.s) THEN UPDATE SET s.b = NULL`);
     expect(changes.updated).toBe(1);
   });
 

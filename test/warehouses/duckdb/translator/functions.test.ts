@@ -24,7 +24,7 @@ describe('a call that cannot run', () => {
   test.each([
     ['SELECT uppr(1)', 'function-not-found', 'Did you mean upper?', 8],
     ["SELECT sentences('a')", 'unsupported', '%duckdb', 8],
-    ['SELECT input_file_name()', 'unsupported', '_metadata.file_path', 8],
+    ['SELECT input_file_name()', 'unsupported', 'query that reads the files', 8],
     ["SELECT lpad('a')", 'invalid-query', 'lpad(str, len[, pad])', 8],
     [String.raw`SELECT 'aa' RLIKE '(a)\\1'`, 'unsupported', 'back reference', 19],
     ["SELECT to_date('1', 'YYYY')", 'invalid-option', 'YYYY', 21],
@@ -36,6 +36,19 @@ describe('a call that cannot run', () => {
     expect(failure).toMatchObject({ cause, position: { column } });
     expect(failure.said).toContain(words);
   });
+});
+
+test('input_file_name gives the path of the file that a row came from', async () => {
+  const { rows } = project({ 'in/a.csv': 'n\n1\n', 'in/b.csv': 'n\n2\n' });
+  const found = await rows("SELECT n, input_file_name(), _metadata.file_path FROM read_files('in') ORDER BY n");
+  expect(found.map(([, name]) => name)).toEqual(found.map(([, , path]) => path));
+  await rows(
+    "CREATE TEMP VIEW v AS SELECT n, input_file_name() AS f FROM STREAM read_files('in'); INSERT INTO t SELECT * FROM v",
+  );
+  expect(await rows('SELECT n, right(f, 5) FROM t ORDER BY n')).toEqual([
+    ['1', 'a.csv'],
+    ['2', 'b.csv'],
+  ]);
 });
 
 describe('nested calls', () => {

@@ -15,7 +15,7 @@ test.each(fs.readdirSync(FOLDER).filter((name) => name.endsWith('.jsonl')))(
     const { session } = project();
     const surprises: unknown[] = [];
     for (const recorded of linesOf(name).map((line) => JSON.parse(line))) {
-      const { verdict, ours } = await judge(session, recorded);
+      const { verdict, ours } = await judge(recorded.topic === 'tables' ? project().session : session, recorded);
       if (verdict !== (knownRefusals.has(recorded.id) ? 'refused' : 'right'))
         surprises.push({ verdict, ...recorded, ours });
     }

@@ -43,11 +43,11 @@ function commonTimestamp(text: string, zoned: boolean): string {
   const [length, hasT] = [`strlen(${text})`, `contains(${text}, 'T')`];
   const local = (rest: string): string =>
     `CASE WHEN ${text} GLOB '?????????[0-9] [0-2]*' THEN ${read(' ', rest)} WHEN ${hasT} THEN ${read('T', rest)} END`;
-  const offset = `${text} GLOB '??????????T?????????0?:[03]0'`;
+  const offset = `CASE WHEN ${text} GLOB '??????????T?????????0?:[03]0' THEN make_timestamp(epoch_us(${read('T', '%z')})) END`;
   return (
     `CASE WHEN ${length} = 19 THEN ${local('')}` +
+    (zoned ? ` WHEN ${length} = 25 THEN ${offset}` : '') +
     ` WHEN suffix(${text}, 'Z') AND ${length} <= 27 AND ${hasT} THEN if(${length} = 20, ${read('T', 'Z')}, ${read('T', '.%fZ')})` +
-    (zoned ? ` WHEN ${offset} THEN make_timestamp(epoch_us(${read('T', '%z')}))` : '') +
     ` WHEN ${length} = 23 OR ${length} = 26 THEN ${local('.%f')}` +
     ` WHEN ${text} LIKE '____-__-__' THEN TRY_CAST(${text} AS TIMESTAMP) END`
   );

@@ -1,11 +1,8 @@
 import { duckType } from '../../../../local/spelling.ts';
 import { INTEGER_DIGITS, isFloating, isInteger, type DataType } from '../../../../sql/types.ts';
 import { named } from '../bind.ts';
-import { exactDecimal } from './from-text.ts';
+import { DOUBLE_DIGITS, exactDecimal } from './from-text.ts';
 import { DOUBLE_BITS, javaDigits } from './to-text.ts';
-
-/** A double holds every decimal of this many digits. */
-const DOUBLE_DIGITS = 15;
 
 function digitsOf(type: DataType): { whole: number; scale: number } | undefined {
   if (isInteger(type)) return { whole: INTEGER_DIGITS[type.kind], scale: 0 };

@@ -9,8 +9,8 @@ import { raise } from '../raise.ts';
 import { fieldAt, packStruct } from '../structs.ts';
 import type { Typed } from '../typed.ts';
 
-/** How the fields of two structs pair. */
-export type FieldPairing = 'name' | 'position';
+/** How the fields of two structs pair. By `name` the value may lack some, which UPDATE does not allow. */
+export type FieldPairing = 'name' | 'every-name' | 'position';
 
 /** A value as it is stored in a column: a strict cast, and the length of VARCHAR or CHAR. */
 export function assign(value: Typed, column: Column, pairing: FieldPairing): Typed {
@@ -35,7 +35,8 @@ export function assign(value: Typed, column: Column, pairing: FieldPairing): Typ
   const byName =
     value.type.kind === 'struct' &&
     type.kind === 'struct' &&
-    (pairing === 'name' || value.type.fields.length < type.fields.length);
+    pairing !== 'position' &&
+    (pairing === 'name' || value.type.fields.length === type.fields.length);
   const sql = byName ? structByName(value, type.fields, member) : convertMembers(value, type, member);
   if (sql === undefined) throw misfit();
   return { sql, type: unbounded(type), span };

@@ -20,7 +20,7 @@ export function refuseIdentityUpdate({ name, identity }: TargetColumn, span: Spa
   );
 }
 
-/** A value that an insert gives for a column, checked against the rest of its `row`. */
+/** A value that a write gives for a column, checked against the rest of its `row`. */
 export function givenValue(column: TargetColumn, value: Typed, row: readonly Field[], scope: Scope): Typed {
   const { span } = value;
   const name = quoteNameIfNeeded(column.name);

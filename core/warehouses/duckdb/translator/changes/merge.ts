@@ -76,9 +76,11 @@ function written(
     case 'delete':
       return [];
     case 'update':
-      return target.assignments(what.assignments, scope);
+      return target.assignments(what.assignments, scope, 'name');
     case 'update-all':
-      return target.byName(source, what.except, span).map(([column, value]) => [column, assign(value, column, 'name')]);
+      return target.updated(
+        target.byName(source, what.except, span).map(([column, value]) => [column, assign(value, column, 'name')]),
+      );
     case 'insert-all':
       return insert(target.byName(source, what.except, span));
     case 'insert': {

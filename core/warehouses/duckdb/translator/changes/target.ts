@@ -97,17 +97,31 @@ export class TargetTable {
   }
 
   /** The columns and the values of a SET list. */
-  assignments(assignments: readonly Assignment[], scope: Scope): Pair[] {
+  assignments(assignments: readonly Assignment[], scope: Scope, pairing: FieldPairing): Pair[] {
     const changes = new Map<TargetColumn, Change[]>();
     for (const { column: name, value } of assignments) {
       const { column, path } = this.find(name.parts, name.span);
       refuseIdentityUpdate(column, name.span);
       changes.set(column, [...(changes.get(column) ?? []), { path, value: this.valueFor(column, value, scope) }]);
     }
-    return Array.from(changes, ([column, parts]): Pair => {
-      const current = valueOf(this.fields[this.columns.indexOf(column)]!, parts[0]!.value.span);
-      return [column, changed(current, column, parts)];
-    });
+    return this.updated(
+      Array.from(changes, ([column, parts]): Pair => {
+        const current = valueOf(this.fields[this.columns.indexOf(column)]!, parts[0]!.value.span);
+        return [column, changed(current, column, parts, pairing)];
+      }),
+    );
+  }
+
+  /** The values of an update, where one for a generated column must agree with the rest of the new row. */
+  updated(pairs: readonly Pair[]): Pair[] {
+    const values = new Map(pairs);
+    const row = this.columns.map((column, index) =>
+      computedField(column.name, values.get(column) ?? this.fields[index]!),
+    );
+    return pairs.map(([column, value]) => [
+      column,
+      column.formula === undefined || this.defaulted.has(column) ? value : givenValue(column, value, row, this.scope),
+    ]);
   }
 
   /** Each column of the table, but for `except`, with the source's column of the same name. */
@@ -149,10 +163,11 @@ function changed(
   current: Typed,
   { name, type }: Pick<TargetColumn, 'name' | 'type'>,
   changes: readonly Change[],
+  pairing: FieldPairing,
 ): Typed {
   const { span } = changes.at(-1)!.value;
   if (changes.some(({ path }) => path.length === 0)) {
-    if (changes.length === 1) return assign(changes[0]!.value, { name, type }, 'name');
+    if (changes.length === 1) return assign(changes[0]!.value, { name, type }, pairing);
     throw invalidQuery(
       `SET changes ${name} twice.`,
       'A column or field can be given only one value.',
@@ -170,6 +185,7 @@ function changed(
             fieldAt(row, index),
             field,
             own.map(({ path, value }) => ({ path: path.slice(1), value })),
+            pairing,
           )
         : fieldAt(row, index);
     });

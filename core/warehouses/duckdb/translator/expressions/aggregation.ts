@@ -7,6 +7,7 @@ import { variesByRow, type Layers } from '../queries/layers.ts';
 import type { Scope } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { invocation } from './calls.ts';
+import { fieldsIn } from './columns.ts';
 import { predicate } from './conditions.ts';
 import { translate } from './translate.ts';
 
@@ -19,6 +20,8 @@ export interface Site {
   place: (sql: string) => string;
   /** A condition that the rows must meet besides the call's own FILTER. */
   only?: string;
+  /** The arguments are computed even for the rows that FILTER leaves out. */
+  eager?: boolean;
 }
 
 export function sortKey(value: Typed, { descending, nulls }: Pick<SortKey, 'descending' | 'nulls'>): SortValue {
@@ -52,7 +55,7 @@ function checkClauses(node: Call, { traits }: AggregateFunction): void {
   );
 }
 
-export function aggregation(node: Call, entry: AggregateFunction, { scope, layers, place, only }: Site): Typed {
+export function aggregation(node: Call, entry: AggregateFunction, { scope, layers, place, only, eager }: Site): Typed {
   checkClauses(node, entry);
   const { name, span, distinct } = node;
   const conditions = [only, node.filter && predicate(node.filter, scope)].filter(Boolean);
@@ -61,15 +64,23 @@ export function aggregation(node: Call, entry: AggregateFunction, { scope, layer
   const column = (value: Typed): Typed =>
     isSimple(value) || !variesByRow(value.sql)
       ? value
-      : { ...value, sql: layers.add(filter ? `CASE WHEN ${filter} THEN ${value.sql} END` : value.sql, name) };
+      : { ...value, sql: layers.add(filter && !eager ? `CASE WHEN ${filter} THEN ${value.sql} END` : value.sql, name) };
   const [first] = node.args;
   const countsRows = name === 'count' && node.args.length === 1 && first?.kind === 'star' && !distinct;
+  const args = countsRows ? [] : invocation(node, scope).args;
+  if (args.some((arg) => fieldsIn(arg.sql, scope.outer?.fields ?? []).length > 0))
+    throw invalidQuery(
+      `${name} in a subquery cannot take a column of the query around it.`,
+      'Databricks SQL does not allow it.',
+      `Use that column outside ${name}, or join the tables.`,
+      span,
+    );
   const { sql, type } = entry.translate({
     name,
     span,
     distinct,
     windowed: node.over !== undefined,
-    args: countsRows ? [] : invocation(node, scope).args.map(column),
+    args: args.map(column),
     ignoreNulls: node.nulls === 'ignore',
     withinGroup: (node.withinGroup ?? []).map((key) => sortKey(column(translate(key.value, scope)), key)),
     native(native, args, { where, orderBy = [], ignoreNulls, ...options } = {}) {

@@ -1,5 +1,5 @@
 import { userName } from '../../../../local/user.ts';
-import type { Call, Expression } from '../../../../sql/ast/index.ts';
+import type { Call } from '../../../../sql/ast/index.ts';
 import { foldName } from '../../../../sql/names.ts';
 import { STRING, VOID } from '../../../../sql/types.ts';
 import { invalidQuery, unsupported } from '../errors.ts';
@@ -8,15 +8,17 @@ import { FUNCTIONS, resolveFunction } from '../functions/lookup.ts';
 import { constant } from '../literals.ts';
 import { valueOf, type Scope } from '../scope.ts';
 import type { Typed } from '../typed.ts';
-import { expandStar, grouped } from './columns.ts';
+import { expandStar, grouped, lookUp, valueAt } from './columns.ts';
 import { givenName } from './naming.ts';
 import { translate } from './translate.ts';
 import { translateWindow } from './windows.ts';
 
-export function translateArguments(nodes: readonly Expression[], scope: Scope): Pick<Invocation, 'args' | 'names'> {
-  const pairs = nodes.flatMap((node): [Typed, string | undefined][] => {
+function translateArguments(call: Call, scope: Scope): Pick<Invocation, 'args' | 'names'> {
+  const pairs = call.args.flatMap((node, index): [Typed, string | undefined][] => {
+    // Spark numbers a struct's nameless fields before it expands a `*`.
+    const numbered = call.name === 'struct' ? `col${index + 1}` : undefined;
     if (node.kind === 'lambda') return [[constant(VOID, null, node.span), undefined]];
-    if (node.kind !== 'star') return [[translate(node, scope), givenName(node)]];
+    if (node.kind !== 'star') return [[translate(node, scope), givenName(node) ?? numbered]];
     return expandStar(node, scope).map((field) => {
       grouped(field.from ?? field, scope, node.span);
       return [valueOf(field, node.span), field.name];
@@ -49,7 +51,7 @@ function translateLambda(call: Call, index: number, offered: readonly Typed[], s
 /** Translates a call's arguments and checks their number. */
 export function invocation(node: Call, scope: Scope): Invocation {
   const { name, span } = node;
-  const { args, names } = translateArguments(node.args, scope);
+  const { args, names } = translateArguments(node, scope);
   const entry = resolveFunction(name, args.length + node.named.length, span);
   if (node.named[0] && !(entry.kind === 'scalar' && entry.takesNames))
     throw unsupported(`${name} with named arguments`, node.named[0].span, 'Its arguments can be given by position.');
@@ -66,6 +68,13 @@ export function invocation(node: Call, scope: Scope): Invocation {
 
 export const isAggregate = (node: Call): boolean => !node.over && FUNCTIONS.get(node.name)?.kind === 'aggregate';
 
+function fileName(scope: Scope, span: Call['span']): Typed {
+  const found = lookUp(['_metadata', 'file_path'], scope, span);
+  if (found) return valueAt(found, span);
+  const reason = 'Here it works only in the query that reads the files. Select it there, under an alias.';
+  throw unsupported('input_file_name in this place', span, reason);
+}
+
 export function translateCall(node: Call, scope: Scope): Typed {
   const { name, span } = node;
   const entry = FUNCTIONS.get(name) ?? resolveFunction(name, node.args.length, span);
@@ -78,6 +87,7 @@ export function translateCall(node: Call, scope: Scope): Typed {
     );
   if (entry.kind === 'session') {
     resolveFunction(name, node.args.length, span);
+    if (entry.part === 'file') return fileName(scope, span);
     if (entry.part === 'user') return constant(STRING, userName(), span);
     const { namespace } = scope.translation.environment;
     if (namespace) return constant(STRING, namespace[entry.part], span);

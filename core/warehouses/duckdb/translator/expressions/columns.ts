@@ -35,6 +35,12 @@ export function findField(fields: readonly Field[], parts: readonly string[], sp
   return undefined;
 }
 
+/** The fields that DuckDB text reads, once for each time that it names them. */
+export function fieldsIn(sql: string, fields: readonly Field[]): Field[] {
+  const known = new Map(fields.map((field) => [field.sql, field]));
+  return (sql.match(/_target\."(?:[^"]|"")*"|"\w*#\d+"/g) ?? []).flatMap((name) => known.get(name) ?? []);
+}
+
 export function ambiguous(
   parts: readonly string[],
   matches: readonly Pick<Field, 'name' | 'qualifier'>[],
@@ -90,7 +96,7 @@ export function grouped(field: Field, scope: Scope, span: Span): Field {
   );
 }
 
-/** Looks through lambda parameters, columns, aliases and then the enclosing queries. `check` applies GROUP BY's rule. */
+/** Looks through lambda parameters, columns, aliases and then the enclosing query. `check` applies GROUP BY's rule. */
 export function lookUp(parts: readonly string[], scope: Scope, span: Span, check = true): Found | undefined {
   const [first = '', ...path] = parts;
   const parameter = scope.parameters?.get(foldName(first));
@@ -103,7 +109,7 @@ export function lookUp(parts: readonly string[], scope: Scope, span: Span, check
   const hiding = scope.aliases?.hide === 'all' ? alias() : undefined;
   if (hiding) return hiding;
   const found = findField(scope.fields, parts, span);
-  if (!found) return alias() ?? (scope.outer && lookUp(parts, scope.outer, span, check));
+  if (!found) return alias() ?? (scope.outer && lookUp(parts, { ...scope.outer, outer: undefined }, span, check));
   const ungrouped = scope.aliases?.hide === 'ungrouped' && scope.groups && !scope.groups.key(found.field);
   return (ungrouped ? alias() : undefined) ?? (check ? { ...found, field: grouped(found.field, scope, span) } : found);
 }
@@ -114,9 +120,14 @@ export const valueAt = ({ field, path }: Found, span: Span): Typed =>
 export function resolveColumn({ parts, span }: Pick<ColumnReference, 'parts' | 'span'>, scope: Scope): Found {
   const found = lookUp(parts, scope, span);
   if (found) return found;
-  const fields: Field[] = [];
-  for (let level: Scope | undefined = scope; level; level = level.outer) fields.push(...level.fields);
-  throw columnNotFound(parts, fields, span);
+  if (scope.outer && lookUp(parts, scope.outer, span, false))
+    throw invalidQuery(
+      `The subquery cannot see ${spelt(parts)}.`,
+      'In Databricks SQL a subquery sees only the query directly around it.',
+      'Join the tables instead.',
+      span,
+    );
+  throw columnNotFound(parts, [...scope.fields, ...(scope.outer?.fields ?? [])], span);
 }
 
 /** The columns, or the fields of a struct, that a `*` stands for. A field is given with the column that it comes `from`. */
@@ -158,7 +169,7 @@ export function expandStar({ qualifier, except, span }: Star, scope: Scope): (Fi
   return fields;
 }
 
-/** A struct less one of its fields, however deep. */
+/** A struct less one of its fields, however deep. As in Spark, a NULL struct becomes a struct of NULLs. */
 function without(struct: Typed, [name, ...rest]: readonly string[]): Typed {
   const { type, span } = struct;
   if (type.kind !== 'struct')
@@ -177,7 +188,7 @@ function without(struct: Typed, [name, ...rest]: readonly string[]): Typed {
       values,
       span,
     );
-    return `CASE WHEN ${row.sql} IS NOT NULL THEN ${packed.sql} END`;
+    return packed.sql;
   });
   return { ...packed, sql };
 }

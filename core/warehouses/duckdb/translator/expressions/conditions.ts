@@ -13,6 +13,7 @@ import { mayFail } from '../raise.ts';
 import type { Scope } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { lookUp } from './columns.ts';
+import { isMembership, membership } from './subqueries.ts';
 import { chain, translate } from './translate.ts';
 
 export const truth = (sql: string, negated: boolean, span: Span): Typed => ({
@@ -34,7 +35,9 @@ export function asCondition(value: Typed, converts = true): Typed {
 
 /** A condition that selects rows. Its ANDs stay plain, so that DuckDB can join and skip by them. */
 export function predicate(node: Expression, scope: Scope): string {
-  const values = chain(node, 'and', scope).map((term) => translate(term, scope));
+  const values = chain(node, 'and', scope).map((term) =>
+    isMembership(term) ? membership(term, term.among, scope) : translate(term, scope),
+  );
   return values.map((value) => asCondition(value, values.length > 1).sql).join(' AND ');
 }
 

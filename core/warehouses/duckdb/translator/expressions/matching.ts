@@ -1,4 +1,4 @@
-import type { Expression } from '../../../../sql/ast/index.ts';
+import type { Call, Expression } from '../../../../sql/ast/index.ts';
 import { foldName } from '../../../../sql/names.ts';
 import { walk, type AnyNode } from '../../../../sql/walk.ts';
 import { FUNCTIONS } from '../functions/lookup.ts';
@@ -15,11 +15,29 @@ export function mentions(root: AnyNode, test: (node: AnyNode) => boolean): boole
   return found;
 }
 
+/** The calls in an expression, its subqueries aside. */
+export function callsIn(root: AnyNode): Call[] {
+  const calls: Call[] = [];
+  walk(root, (node) => {
+    if (node.kind === 'call') calls.push(node);
+    return node.kind !== 'query';
+  });
+  return calls;
+}
+
+/** `count(*)` or `count(1)`. */
+const countsRows = ({ name, distinct, args: [only, second] }: Call): boolean =>
+  name === 'count' &&
+  !distinct &&
+  !second &&
+  (only?.kind === 'star' || (only?.kind === 'literal' && only.value === '1'));
+
 /** Equal for two spellings of one expression, such as `t.a + 1` and `A+1`. */
-function fingerprint(root: Expression, scope: Scope): string {
+export function fingerprint(root: AnyNode, scope: Scope): string {
   return JSON.stringify(root, (key, value: unknown) => {
     if (key === 'span') return undefined;
     const node = value as Expression | null | undefined;
+    if (node?.kind === 'call' && countsRows(node)) return { ...node, args: [] };
     if (node?.kind === 'call') return { ...node, name: FUNCTIONS.get(node.name)?.name };
     if (node?.kind !== 'column') return value;
     const found = lookUp(node.parts, scope, node.span, false);

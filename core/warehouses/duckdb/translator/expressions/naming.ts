@@ -1,27 +1,35 @@
 import type {
   Binary,
   Call,
+  ColumnReference,
   Expression,
   FrameBound,
-  IntervalLiteral,
-  Lambda,
+  JsonPath,
+  Like,
+  Query,
   SortKey,
   Window,
 } from '../../../../sql/ast/index.ts';
 import { sameName } from '../../../../sql/names.ts';
-import { isFloating, isInteger, type DataType } from '../../../../sql/types.ts';
+import { isInteger, isNested, isNumeric, sameType, type DataType } from '../../../../sql/types.ts';
+import { fieldOf } from '../access.ts';
 import { unbounded } from '../casts/cast.ts';
 import { isTime } from '../coercion.ts';
 import { typeLabel } from '../errors.ts';
-import { UNIT_SIZE } from '../intervals.ts';
-import { callText } from './call-names.ts';
+import { valueOf, type Scope } from '../scope.ts';
+import { callText, VARIABLE } from './call-names.ts';
+import { expandStar, findField, lookUp } from './columns.ts';
+import { intervalName, literalName } from './literal-names.ts';
+import { resolvedWindow } from './windows.ts';
 
 /** A CASE's name repeats its subject in each branch, which nesting would multiply. */
 const LONGEST_SUBJECT = 500;
 const RANKS = new Set(['row_number', 'rank', 'dense_rank', 'percent_rank', 'ntile']);
 
-/** The operands' types of each sum or difference that has been translated. Spark names date arithmetic by them. */
-export const operandTypes = new WeakMap<Binary, [DataType, DataType]>();
+/** The type of each expression that has been translated. Some of Spark's names depend on it. */
+export const translatedTypes = new WeakMap<Expression, DataType>();
+/** The columns of the enclosing query that each translated subquery reads. */
+export const outerNames = new WeakMap<Query, string[]>();
 
 /** The name that an expression has of its own: an alias, or the column or field that it is. */
 export function givenName(node: Expression): string | undefined {
@@ -30,154 +38,226 @@ export function givenName(node: Expression): string | undefined {
   return node.kind === 'field' ? node.name : undefined;
 }
 
-/** Spark's name for an item of a select list. */
-export function columnName(node: Expression): string {
-  if (node.kind === 'column' && isClock(node.parts)) return pretty(node);
-  if (node.kind === 'json-path') return node.steps.findLast((step) => 'key' in step)?.key ?? pretty(node);
-  const inner = uncast(node);
-  if (inner.kind === 'column' || inner.kind === 'json-path')
-    return inner === node ? givenName(node)! : columnName(inner);
-  return node.kind === 'aliased' ? node.names[0]! : pretty(node);
+/** Whether Spark counts the name of an item with no alias as the user's own choice. */
+export function hasOwnName(node: Expression): boolean {
+  if (node.kind === 'cast') return ['column', 'json-path'].includes(node.value.kind);
+  if (node.kind === 'field' || node.kind === 'subscript') return hasOwnName(node.value);
+  return ['column', 'json-path', 'literal', 'interval'].includes(node.kind);
 }
 
-const isClock = (parts: string[]): boolean => /^current_(date|timestamp|user)$/i.test(parts.join('.'));
-const uncast = (node: Expression): Expression => (node.kind === 'cast' ? uncast(node.value) : node);
-const list = (nodes: readonly Expression[]): string => nodes.map(pretty).join(', ');
-const not = (negated: boolean, text: string): string => (negated ? `(NOT ${text})` : text);
+/** Spark's name for an item of a select list. It is exact only once the item has been translated. */
+export function columnName(node: Expression, scope: Scope): string {
+  const speller = new Speller(scope);
+  const inner = node.kind === 'cast' ? node.value : node;
+  if (inner.kind === 'json-path') return lastKey(inner) ?? (inner === node ? speller.path(inner) : speller.spell(node));
+  if (inner.kind !== 'column' || isClock(inner)) return node.kind === 'aliased' ? node.names[0]! : speller.spell(node);
+  return inner === node || !findField(scope.fields, inner.parts, inner.span)?.path[0]
+    ? givenName(inner)!
+    : speller.spell(node);
+}
 
-function pretty(node: Expression): string {
-  switch (node.kind) {
-    case 'literal':
-      if (node.value === null) return 'NULL';
-      if (node.type.kind === 'timestamp' && node.value.length === 10) return `TIMESTAMP '${node.value} 00:00:00'`;
-      if (isFloating(node.type) && /^-?\d+$/.test(node.value)) return `${node.value}.0`;
-      if (node.type.kind === 'binary') return `X'${node.value.toUpperCase()}'`;
-      return /^(date|timestamp)/.test(node.type.kind) ? `${typeLabel(node.type)} '${node.value}'` : node.value;
-    case 'interval':
-      return intervalName(node);
-    case 'column':
-      if (parameters.some((name) => sameName(name, node.parts[0]!)))
-        return [VARIABLE, ...node.parts.slice(1)].join('.');
-      return isClock(node.parts) ? `${node.parts[0]!.toLowerCase()}()` : node.parts.at(-1)!;
-    case 'call':
-      return callName(node);
-    case 'cast':
-      return `${node.lenient ? 'TRY_CAST' : 'CAST'}(${pretty(node.value)} AS ${typeLabel(unbounded(node.type))})`;
-    case 'unary':
-      return node.operator === '~'
-        ? `~${pretty(node.value)}`
-        : `(${node.operator.toUpperCase()} ${pretty(node.value)})`;
-    case 'binary': {
-      const [left, right] = [pretty(node.left), pretty(node.right)];
-      const dated = dateArithmeticName(node, left, right);
-      if (dated) return dated;
-      if (node.operator === '||') return `concat(${left}, ${right})`;
-      if (node.operator === '<>') return `(NOT (${left} = ${right}))`;
-      return `(${left} ${node.operator === 'div' ? 'div' : node.operator.toUpperCase()} ${right})`;
+const isClock = ({ parts }: ColumnReference): boolean => /^current_(date|timestamp|user)$/i.test(parts.join('.'));
+const not = (negated: boolean, text: string): string => (negated ? `(NOT ${text})` : text);
+const correlated = (word: string, query: Query): string => `${word}(${outerNames.get(query)?.join(', ') ?? ''})`;
+
+class Speller {
+  private readonly scope: Scope;
+  /** Those of the lambdas around the expression. */
+  private readonly parameters: readonly string[];
+
+  constructor(scope: Scope, parameters: readonly string[] = []) {
+    this.scope = scope;
+    this.parameters = parameters;
+  }
+
+  spell(node: Expression): string {
+    switch (node.kind) {
+      case 'literal':
+        return literalName(node);
+      case 'interval':
+        return intervalName(node);
+      case 'column':
+        return this.column(node);
+      case 'call':
+        return this.call(node);
+      case 'cast':
+        if (isNested(node.type)) return this.spell(node.value);
+        return `${node.lenient ? 'TRY_CAST' : 'CAST'}(${this.spell(node.value)} AS ${typeLabel(unbounded(node.type))})`;
+      case 'unary':
+        if (node.operator === '~') return `~${this.spell(node.value)}`;
+        return `(${node.operator.toUpperCase()} ${this.spell(node.value)})`;
+      case 'binary':
+        return binaryName(node, this.spell(node.left), this.spell(node.right));
+      case 'is':
+        if (node.test === 'null') return `(${this.spell(node.value)} IS ${node.negated ? 'NOT ' : ''}NULL)`;
+        return not(node.negated, `(${this.spell(node.value)} <=> ${node.test})`);
+      case 'between':
+        return not(node.negated, `between(${this.list([node.value, node.low, node.high])})`);
+      case 'in': {
+        const among = Array.isArray(node.among) ? this.list(node.among) : correlated('listquery', node.among);
+        return not(node.negated, `(${this.spell(node.value)} IN (${among}))`);
+      }
+      case 'like':
+        return this.like(node);
+      case 'case': {
+        const subject = node.subject && this.spell(node.subject).slice(0, LONGEST_SUBJECT);
+        const test = (when: Expression): string => (subject ? `(${subject} = ${this.spell(when)})` : this.spell(when));
+        const branches = node.branches.map(({ when, result }) => `WHEN ${test(when)} THEN ${this.spell(result)}`);
+        return `CASE ${branches.join(' ')}${node.otherwise ? ` ELSE ${this.spell(node.otherwise)}` : ''} END`;
+      }
+      case 'field':
+        return this.spell(node.value) + member(node.name, translatedTypes.get(node.value));
+      case 'subscript': {
+        const isField = translatedTypes.get(node.value)?.kind === 'struct';
+        return this.spell(node.value) + (isField ? `.${this.spell(node.index)}` : `[${this.spell(node.index)}]`);
+      }
+      case 'row':
+        return `named_struct(${node.items.map((item, index) => `${givenName(item) ?? `col${index + 1}`}, ${this.spell(item)}`).join(', ')})`;
+      case 'lambda': {
+        const body = new Speller(this.scope, [...this.parameters, ...node.parameters]).spell(node.body);
+        return `lambdafunction(${body}, ${node.parameters.map(() => VARIABLE).join(', ')})`;
+      }
+      case 'aliased':
+        return `${this.spell(node.value)} AS ${node.names[0]}`;
+      case 'json-path':
+        return this.path(node) + (lastKey(node) ? ` AS ${lastKey(node)}` : '');
+      case 'dynamic-name':
+        return this.spell(node.value);
+      case 'star':
+        return expandStar(node, this.scope)
+          .map(({ name, from }) =>
+            from && from.name !== name ? `${node.qualifier.join('.')}.${name} AS ${name}` : name,
+          )
+          .join(', ');
+      case 'subquery':
+      case 'exists':
+        return correlated(node.kind === 'exists' ? 'exists' : 'scalarsubquery', node.query);
+      default:
+        return `${node.kind}()`;
     }
-    case 'is':
-      if (node.test === 'null') return `(${pretty(node.value)} IS ${node.negated ? 'NOT ' : ''}NULL)`;
-      return not(node.negated, `(${pretty(node.value)} <=> ${node.test})`);
-    case 'between':
-      return not(node.negated, `between(${list([node.value, node.low, node.high])})`);
-    case 'in':
-      return not(
-        node.negated,
-        `(${pretty(node.value)} IN (${Array.isArray(node.among) ? list(node.among) : 'listquery()'}))`,
-      );
-    case 'like': {
-      if (node.quantifier) return `${node.negated ? 'not' : ''}like${node.quantifier}(${pretty(node.value)})`;
-      const plain = `${pretty(node.value)} LIKE ${list(node.patterns)}${node.escape ? ` ESCAPE '${node.escape}'` : ''}`;
-      const call = `${node.operator === 'rlike' ? 'RLIKE' : 'ilike'}(${list([node.value, ...node.patterns])})`;
-      return not(node.negated, node.operator === 'like' ? plain : call);
+  }
+
+  path({ value, steps }: JsonPath): string {
+    return `variant_get(${this.spell(value)}, $${steps.map(stepName).join('')})`;
+  }
+
+  private list(nodes: readonly Expression[]): string {
+    return nodes.map((node) => this.spell(node)).join(', ');
+  }
+
+  /** Without its table, but with the fields that it goes on to. */
+  private column(node: ColumnReference): string {
+    const { parts, span } = node;
+    if (this.parameters.some((name) => sameName(name, parts[0]!))) return [VARIABLE, ...parts.slice(1)].join('.');
+    if (isClock(node)) return `${parts[0]!.toLowerCase()}()`;
+    const found = lookUp(parts, { ...this.scope, aliases: undefined }, span, false);
+    if (!found)
+      return this.scope.aliases?.find(parts[0]!, span) ? `lateralAliasReference(${parts.join('.')})` : parts.at(-1)!;
+    let value = valueOf(found.field, span);
+    let text = parts.at(-1 - found.path.length)!;
+    for (const name of found.path) {
+      text += member(name, value.type);
+      value = fieldOf(value, name, span);
     }
-    case 'case': {
-      const subject = node.subject && pretty(node.subject).slice(0, LONGEST_SUBJECT);
-      const test = (when: Expression): string => (subject ? `(${subject} = ${pretty(when)})` : pretty(when));
-      const branches = node.branches.map(({ when, result }) => `WHEN ${test(when)} THEN ${pretty(result)}`);
-      return `CASE ${branches.join(' ')}${node.otherwise ? ` ELSE ${pretty(node.otherwise)}` : ''} END`;
-    }
-    case 'field':
-      return `${pretty(node.value)}.${node.name}`;
-    case 'subscript':
-      return `${pretty(node.value)}[${pretty(node.index)}]`;
-    case 'row':
-      return `named_struct(${node.items.map((item, index) => `${givenName(item) ?? `col${index + 1}`}, ${pretty(item)}`).join(', ')})`;
-    case 'lambda':
-      return lambdaName(node);
-    case 'aliased':
-      return `${pretty(node.value)} AS ${node.names[0]}`;
-    case 'json-path':
-    case 'dynamic-name':
-      return pretty(node.value);
-    case 'star':
-      return '1';
-    default:
-      return node.kind === 'subquery' ? 'scalarsubquery()' : `${node.kind}()`;
+    return text;
+  }
+
+  private like({ operator, value, patterns, quantifier, negated, escape }: Like): string {
+    const text = this.spell(value);
+    if (quantifier)
+      return `${negated ? 'not' : ''}like${quantifier}(${operator === 'ilike' ? `lower(${text})` : text})`;
+    if (operator === 'like')
+      return not(negated, `${text} LIKE ${this.list(patterns)}${escape ? ` ESCAPE '${escape}'` : ''}`);
+    return not(negated, `${operator === 'rlike' ? 'RLIKE' : 'ilike'}(${text}, ${this.list(patterns)})`);
+  }
+
+  private call(node: Call): string {
+    const { name, args, over, filter, withinGroup, distinct } = node;
+    const countsRows = name === 'count' && !distinct && args[0]?.kind === 'star';
+    const written = countsRows ? ['1'] : args.map((arg) => this.spell(arg));
+    if (name === 'from_json' && translatedTypes.get(node)?.kind === 'map') return 'entries';
+    const parts = [
+      callText(node, written, args[0] && translatedTypes.get(args[0])),
+      withinGroup && `WITHIN GROUP (ORDER BY ${withinGroup.map((key) => this.groupKey(key, name)).join(', ')})`,
+      filter && `FILTER (WHERE ${this.spell(filter)})`,
+      over && `OVER (${this.window(resolvedWindow(over, this.scope.windows?.named), node)})`,
+    ];
+    return parts.filter((part) => part !== undefined).join(' ');
+  }
+
+  private sortKey({ value, descending, nulls }: SortKey): string {
+    return `${this.spell(value)} ${descending ? 'DESC' : 'ASC'} NULLS ${(nulls ?? (descending ? 'last' : 'first')).toUpperCase()}`;
+  }
+
+  /** Spark shows the direction of `mode` reversed. */
+  private groupKey(key: SortKey, name: string): string {
+    if (name === 'listagg' || name === 'string_agg') return this.sortKey(key);
+    return this.spell(key.value) + (key.descending === (name === 'mode') ? '' : ' DESC');
+  }
+
+  private window({ partitionBy, orderBy, frame }: Window, { name, args }: Call): string {
+    const bound = ({ side, offset }: FrameBound): string => {
+      if (side === 'current') return 'CURRENT ROW';
+      if (frame?.unit === 'range' && side === 'preceding' && offset && isCast(offset, orderBy[0]!.value))
+        return `(- ${this.spell(offset)}) FOLLOWING`;
+      return `${offset ? this.spell(offset) : 'UNBOUNDED'} ${side.toUpperCase()}`;
+    };
+    const sorted = orderBy.length > 0;
+    const { unit, from, to } =
+      frame ??
+      ({
+        unit: sorted && !RANKS.has(name) ? 'range' : 'rows',
+        from: { side: 'preceding' },
+        to: { side: sorted ? 'current' : 'following' },
+      } as const);
+    const shift = (): string => `${(name === 'lag' ? -1 : 1) * Number(args[1] ? this.spell(args[1]) : 1)} FOLLOWING`;
+    return [
+      ...(partitionBy.length > 0 ? [`PARTITION BY ${this.list(partitionBy)}`] : []),
+      ...(sorted ? [`ORDER BY ${orderBy.map((key) => this.sortKey(key)).join(', ')}`] : []),
+      name === 'lag' || name === 'lead'
+        ? `ROWS BETWEEN ${shift()} AND ${shift()}`
+        : `${unit.toUpperCase()} BETWEEN ${bound(from)} AND ${bound(to)}`,
+    ].join(' ');
   }
 }
 
-const VARIABLE = 'namedlambdavariable()';
-/** Those of the lambdas around the expression that is being named. */
-const parameters: string[] = [];
-
-function lambdaName(node: Lambda): string {
-  parameters.push(...node.parameters);
-  const body = pretty(node.body);
-  parameters.length -= node.parameters.length;
-  return `lambdafunction(${body}, ${node.parameters.map(() => VARIABLE).join(', ')})`;
+function isCast(offset: Expression, key: Expression): boolean {
+  const [from, to] = [translatedTypes.get(offset), translatedTypes.get(key)];
+  return from !== undefined && to !== undefined && isNumeric(to) && !sameType(from, to);
 }
 
-function dateArithmeticName(node: Binary, left: string, right: string): string | undefined {
-  const types = operandTypes.get(node);
-  if (!types) return undefined;
-  const isSwapped = !isTime(types[0]) && isTime(types[1]);
-  const [time, amount] = isSwapped ? [right, left] : [left, right];
-  const [timeType, amountType] = isSwapped ? (types.toReversed() as typeof types) : types;
-  const isDate = timeType.kind === 'date';
-  if (isDate && isInteger(amountType)) return `date_${node.operator === '+' ? 'add' : 'sub'}(${time}, ${amount})`;
-  if (amountType.kind !== 'interval' || timeType.kind === 'interval') return undefined;
-  if (!isDate || amountType.to !== 'day') return `${time} ${node.operator} ${amount}`;
+const member = (name: string, owner: DataType | undefined): string =>
+  owner?.kind === 'map' ? `[${name}]` : `.${name}`;
+const lastKey = ({ steps }: JsonPath): string | undefined => steps.findLast((step) => 'key' in step)?.key;
+const stepName = (step: JsonPath['steps'][number]): string => ('key' in step ? `.${step.key}` : `[${step.index}]`);
+
+function binaryName(node: Binary, left: string, right: string): string {
+  const { operator } = node;
+  if (operator === '||') return `concat(${left}, ${right})`;
+  if (operator === '<>') return `(NOT (${left} = ${right}))`;
+  const [first, second] = [translatedTypes.get(node.left), translatedTypes.get(node.right)];
+  if (operator === '*' && second?.kind === 'interval') return `(${right} * ${left})`;
+  const dated =
+    first &&
+    second &&
+    (operator === '+' || operator === '-') &&
+    (!isTime(first) && isTime(second)
+      ? movedName(operator, right, second, left, first)
+      : movedName(operator, left, first, right, second));
+  return dated || `(${left} ${operator === 'div' ? 'div' : operator.toUpperCase()} ${right})`;
+}
+
+function movedName(
+  operator: '+' | '-',
+  time: string,
+  type: DataType,
+  amount: string,
+  by: DataType,
+): string | undefined {
+  const isDate = type.kind === 'date';
+  if (isDate && isInteger(by)) return `date_${operator === '+' ? 'add' : 'sub'}(${time}, ${amount})`;
+  if (by.kind !== 'interval' || type.kind === 'interval') return undefined;
+  if (!isDate || by.to !== 'day') return `${time} ${operator} ${amount}`;
   const days = `extractansiintervaldays(${amount})`;
-  return `date_add(${time}, ${node.operator === '+' ? days : `(- ${days})`})`;
-}
-
-/** The total in its smallest unit. Spark spells an interval of several units with all of them. */
-function intervalName({ to, months, microseconds }: IntervalLiteral): string {
-  const count = (months || Number(microseconds)) / UNIT_SIZE[to];
-  const digits = ['hour', 'minute', 'second'].includes(to) ? String(count).padStart(2, '0') : count;
-  return `INTERVAL '${digits}' ${to.toUpperCase()}`;
-}
-
-function callName(node: Call): string {
-  const { name, args, over } = node;
-  const written = args.map(pretty);
-  const call = `${callText(name, written, node.distinct)}${node.filter ? ` FILTER (WHERE ${pretty(node.filter)})` : ''}`;
-  if (over) return `${call} OVER (${windowName(over, node)})`;
-  return name === 'if' ? `(${call})` : call;
-}
-
-function windowName({ partitionBy, orderBy, frame }: Window, { name, args }: Call): string {
-  const key = ({ value, descending, nulls }: SortKey): string =>
-    `${pretty(value)} ${descending ? 'DESC' : 'ASC'} NULLS ${(nulls ?? (descending ? 'last' : 'first')).toUpperCase()}`;
-  const bound = ({ side, offset }: FrameBound): string => {
-    if (side === 'current') return 'CURRENT ROW';
-    return `${offset ? pretty(offset) : 'UNBOUNDED'} ${side.toUpperCase()}`;
-  };
-  const sorted = orderBy.length > 0;
-  const { unit, from, to } =
-    frame ??
-    ({
-      unit: sorted && !RANKS.has(name) ? 'range' : 'rows',
-      from: { side: 'preceding' },
-      to: { side: sorted ? 'current' : 'following' },
-    } as const);
-  const offset = `${(name === 'lag' ? -1 : 1) * Number(args[1] ? pretty(args[1]) : 1)} FOLLOWING`;
-  return [
-    ...(partitionBy.length > 0 ? [`PARTITION BY ${list(partitionBy)}`] : []),
-    ...(sorted ? [`ORDER BY ${orderBy.map(key).join(', ')}`] : []),
-    name === 'lag' || name === 'lead'
-      ? `ROWS BETWEEN ${offset} AND ${offset}`
-      : `${unit.toUpperCase()} BETWEEN ${bound(from)} AND ${bound(to)}`,
-  ].join(' ');
+  return `date_add(${time}, ${operator === '+' ? days : `(- ${days})`})`;
 }

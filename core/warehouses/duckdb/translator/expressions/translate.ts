@@ -12,13 +12,12 @@ import { jsonPath } from '../functions/json-path.ts';
 import { intervalFromTotal, intervalOf, isYearMonth } from '../intervals.ts';
 import { constant } from '../literals.ts';
 import { computedField, holdsFileValues, valueOf, type Field, type Scope } from '../scope.ts';
-import { packStruct } from '../structs.ts';
 import type { Typed } from '../typed.ts';
-import { translateArguments, translateCall } from './calls.ts';
+import { translateCall } from './calls.ts';
 import { lookUp, resolveColumn, valueAt } from './columns.ts';
 import { asCondition, between, caseWhen, comparison, inList, isTest, likeAny, logical } from './conditions.ts';
-import { operandTypes } from './naming.ts';
-import { exists, inSubquery, scalarSubquery } from './subqueries.ts';
+import { translatedTypes } from './naming.ts';
+import { exists, inSubquery, negatedMembership, scalarSubquery } from './subqueries.ts';
 
 /** Functions that may be written without parentheses. */
 const BARE_FUNCTIONS = new Set([
@@ -31,9 +30,14 @@ const BARE_FUNCTIONS = new Set([
 ]);
 
 export function translate(node: Expression, scope: Scope): Typed {
-  const { span } = node;
   const computed = scope.computed?.(node, scope);
-  if (computed) return valueOf(computed, span);
+  const value = computed ? valueOf(computed, node.span) : compute(node, scope);
+  translatedTypes.set(node, value.type);
+  return value;
+}
+
+function compute(node: Expression, scope: Scope): Typed {
+  const { span } = node;
   switch (node.kind) {
     case 'literal':
       return literal(node);
@@ -73,14 +77,8 @@ export function translate(node: Expression, scope: Scope): Typed {
       return scalarSubquery(node, scope);
     case 'exists':
       return exists(node, scope);
-    case 'row': {
-      const { args, names } = translateArguments(node.items, scope);
-      return packStruct(
-        names.map((name, index) => name ?? `col${index + 1}`),
-        args,
-        span,
-      );
-    }
+    case 'row':
+      return translateCall(callOf('struct', node.items, span), scope);
     case 'aliased':
       return translate(node.value, scope);
     case 'parameter':
@@ -169,6 +167,8 @@ export function namedColumn(node: Expression, scope: Scope): ColumnReference {
 }
 
 function unary({ operator, value: operand, span }: Unary, scope: Scope): Typed {
+  const negation = operator === 'not' ? negatedMembership(operand) : undefined;
+  if (negation) return translate(negation, scope);
   const value = translate(operand, scope);
   if (operator === 'not') return { sql: `(NOT ${asCondition(value).sql})`, type: BOOLEAN, span };
   if (operator === '+') return value.type.kind === 'interval' ? value : asNumber(value);
@@ -185,11 +185,7 @@ function binary(node: Binary, scope: Scope): Typed {
     case '||':
       return translateCall(concatenation(chain(node, operator, scope), span), scope);
     case '+':
-    case '-': {
-      const [left, right] = operands();
-      operandTypes.set(node, [left.type, right.type]);
-      return arithmetic(operator, left, right, span);
-    }
+    case '-':
     case '*':
     case '/':
     case '%':
@@ -203,8 +199,11 @@ function binary(node: Binary, scope: Scope): Typed {
     case '>>':
     case '>>>':
       return shift(operator, ...operands(), span);
-    default:
-      return comparison(operator, node, scope);
+    default: {
+      const isDenial = operator === '=' && node.right.kind === 'literal' && node.right.value === 'false';
+      const negation = isDenial ? negatedMembership(node.left) : undefined;
+      return negation ? translate(negation, scope) : comparison(operator, node, scope);
+    }
   }
 }
 

@@ -12,8 +12,8 @@ import { aggregation, sortKey } from './aggregation.ts';
 import { translate } from './translate.ts';
 
 /** A window with what it takes from the WINDOW clause filled in. */
-function resolved(window: Window, named: ReadonlyMap<string, Window>, depth = 0): Window {
-  if (window.base === undefined) return window;
+export function resolvedWindow(window: Window, named: ReadonlyMap<string, Window> | undefined, depth = 0): Window {
+  if (window.base === undefined || !named) return window;
   const found = named.get(foldName(window.base));
   if (!found || depth > named.size)
     throw invalidQuery(
@@ -22,7 +22,7 @@ function resolved(window: Window, named: ReadonlyMap<string, Window>, depth = 0)
       `Add WINDOW ${window.base} AS (...).`,
       window.span,
     );
-  const base = resolved(found, named, depth + 1);
+  const base = resolvedWindow(found, named, depth + 1);
   return {
     ...base,
     orderBy: window.orderBy.length > 0 ? window.orderBy : base.orderBy,
@@ -42,7 +42,7 @@ export function translateWindow(node: Call, over: Window, entry: AggregateFuncti
     );
   const { layers, named, seesAliases } = outer.windows;
   const scope = { ...outer, parameters: undefined, aliases: seesAliases ? outer.aliases : undefined };
-  const window = resolved(over, named);
+  const window = resolvedWindow(over, named);
   if (entry.traits.includes('sorted') && window.orderBy.length === 0)
     throw invalidQuery(
       `${name} needs a sorted window.`,

@@ -34,14 +34,19 @@ function converted(call: Invocation, text: string, type: DataType, options: Read
   }
 }
 
+export function separatorOption(call: Invocation, options: ReadonlyMap<string, string>): string {
+  const separator = options.get('sep') ?? options.get('delimiter') ?? ',';
+  if (/^[,;|\t:~]$/.test(separator)) return separator;
+  throw unsupported(`${call.name} with the separator ${separator}`, call.span);
+}
+
 /** Spark's parser has many rules for stray quotes and backslashes, so a line that needs them is refused. */
 function fromCsv(call: Invocation): Translated {
   const type = schemaArgument(call, 1);
   if (type.kind !== 'struct')
     throw badCall(call, 'needs columns as its schema', "Write them as in 'id INT, name STRING'.");
   const options = optionsArgument(call, 2, ['sep', 'delimiter', 'nullvalue', ...Object.values(PATTERN_OPTIONS)]);
-  const separator = options.get('sep') ?? options.get('delimiter') ?? ',';
-  if (!/^[,;|\t:~]$/.test(separator)) throw unsupported(`from_csv with the separator ${separator}`, call.span);
+  const separator = separatorOption(call, options);
   const cell = String.raw`(?:"[^"\\\r\n]*"|[^"\r\n${separator}]*)[${separator}]`;
   const nullText = duckText(options.get('nullvalue') ?? '');
   const unquoted = (item: string): string =>

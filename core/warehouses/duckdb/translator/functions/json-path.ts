@@ -1,13 +1,15 @@
 import type { Span } from '../../../../errors/error.ts';
 import { duckText } from '../../../../local/spelling.ts';
 import { STRING, VARIANT } from '../../../../sql/types.ts';
-import { named } from '../bind.ts';
+import { named, once } from '../bind.ts';
+import { cast } from '../casts/cast.ts';
 import { typeLabel, typeMismatch, unsupported } from '../errors.ts';
 import { raise } from '../raise.ts';
 import type { Typed } from '../typed.ts';
 import { joinTexts, nullIf } from './define.ts';
 import { duckPath, isWildcard, type Step } from './json/paths.ts';
 import { pinNumbers, readableJson, textAt, textsAt, valueText } from './json/text.ts';
+import { usualTextAt } from './json/usual.ts';
 import { filterList, mapList } from './lists.ts';
 import { variantAt } from './variants.ts';
 
@@ -21,7 +23,7 @@ function looseKey(json: string, key: string, span: Span): string {
   );
   return named(names, (found) => {
     const pointer = /[~/]/.test(key) ? `replace(replace(${found}[1], '~', '~0'), '/', '~1')` : `${found}[1]`;
-    return `CASE WHEN len(${found}) > 1 THEN ${failure} ELSE ${textAt(json, `'/' || ${pointer}`)} END`;
+    return `CASE WHEN list_unique(${found}) > 1 THEN ${failure} ELSE ${textAt(json, `'/' || ${pointer}`)} END`;
   });
 }
 
@@ -55,6 +57,9 @@ export function jsonPath(value: Typed, steps: readonly Step[], span: Span): Type
       "Write a dot before a struct's field.",
     );
   if (wildcards > 1) throw unsupported('A path with two [*]', span);
-  const json = pinNumbers(readableJson(`CAST(${value.sql} AS VARCHAR)`, { singleQuotes: true, rawLineBreaks: true }));
-  return { sql: named(nullIf(follow(json, steps, span), "'null'"), valueText), type: STRING, span };
+  const sql = once([cast(value, STRING)], (text) => {
+    const json = pinNumbers(readableJson(text.sql, { singleQuotes: true, rawLineBreaks: true }));
+    return usualTextAt(text.sql, steps, named(nullIf(follow(json, steps, span), "'null'"), valueText));
+  });
+  return { sql, type: STRING, span };
 }

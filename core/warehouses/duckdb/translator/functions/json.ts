@@ -23,7 +23,8 @@ import { fromJson, PATTERN_OPTIONS } from './json/from-json.ts';
 import { duckPath, isWildcard, parsePath, type Step } from './json/paths.ts';
 import { schemaArgument, schemaOfJson } from './json/schema.ts';
 import { javaDouble, pinNumbers, readableJson, textAt, textsAt, unpin, valueText } from './json/text.ts';
-import { writeJson } from './json/writing.ts';
+import { usualTextAt } from './json/usual.ts';
+import { timePatterns, writeJson } from './json/writing.ts';
 import { filterList, mapList } from './lists.ts';
 import { parseVariant, toVariant, variantAt } from './variants.ts';
 
@@ -48,7 +49,10 @@ function firstNotNull(json: string, steps: readonly Step[]): string {
 }
 
 /** What get_json_object finds. A null under a key counts as missing, but one in an array is the text `null`. */
-export function jsonTextAt(text: string, steps: readonly Step[]): string {
+export const jsonTextAt = (text: string, steps: readonly Step[]): string =>
+  named(text, (name) => usualTextAt(name, steps, exactTextAt(name, steps)));
+
+function exactTextAt(text: string, steps: readonly Step[]): string {
   const endsInKey = 'key' in (steps.at(-1) ?? {});
   if (!steps.some(isWildcard)) {
     const found = endsInKey
@@ -88,16 +92,11 @@ function toJson(call: Invocation): Translated {
   if (!isNested(value.type) && value.type.kind !== 'variant')
     throw wrongType(call, value, 'a struct, an array, a map or a variant');
   const options = optionsArgument(call, 1, ['ignorenullfields', ...Object.values(PATTERN_OPTIONS)]);
-  const patterns = {
-    date: options.get(PATTERN_OPTIONS.date) ?? 'yyyy-MM-dd',
-    timestamp: options.get(PATTERN_OPTIONS.timestamp) ?? "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-    timestamp_ntz: options.get(PATTERN_OPTIONS.timestamp_ntz) ?? "yyyy-MM-dd'T'HH:mm:ss.SSS",
-  };
   return as(
     STRING,
     writeJson(value, {
       keepNulls: options.get('ignorenullfields')?.toLowerCase() === 'false',
-      patterns,
+      patterns: timePatterns(options),
       shortDecimals: false,
     }),
   );

@@ -58,7 +58,6 @@ year zeroifnull zip_with zstd_compress zstd_decompress`.split(/\s+/),
 
 /** Why a much-used function is refused, and what to write that runs on both warehouses. */
 export const SUBSTITUTES: ReadonlyMap<string, string> = new Map([
-  ['input_file_name', 'Unity Catalog lacks it too. Select _metadata.file_path from the files instead.'],
   [
     'monotonically_increasing_id',
     "Its numbers depend on Spark's partitions. row_number() OVER (ORDER BY ...) numbers rows alike on both.",

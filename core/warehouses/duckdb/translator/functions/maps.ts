@@ -124,12 +124,7 @@ export const MAPS = [
   scalar(
     'struct([expr, ...])',
     'Makes a struct whose fields are named after the columns or aliases.',
-    ({ args, names, span }) =>
-      packStruct(
-        args.map((_, index) => names[index] ?? `col${index + 1}`),
-        args,
-        span,
-      ),
+    ({ args, names, span }) => packStruct(names as string[], args, span),
   ),
   scalar('named_struct([name, expr, ...])', 'Makes a struct from pairs of name and value.', namedStruct),
   scalar('map([key, value, ...])', 'Makes a map from pairs of key and value.', makeMap),

@@ -21,6 +21,7 @@ import { SEARCHING } from './searching.ts';
 import { SEQUENCE } from './sequences.ts';
 import { STRINGS } from './strings.ts';
 import { TIME_ZONES } from './time-zones.ts';
+import { TO_CSV } from './to-csv.ts';
 import { URLS } from './urls.ts';
 
 export const SCALAR_FAMILIES = [
@@ -38,7 +39,7 @@ export const SCALAR_FAMILIES = [
   { title: 'Bits', functions: BITS },
   { title: 'Hashes', functions: HASHES },
   { title: 'Encodings and URLs', functions: [...ENCODINGS, ...URLS] },
-  { title: 'JSON, variants and CSV', functions: [...JSON_FUNCTIONS, FROM_CSV] },
+  { title: 'JSON, variants and CSV', functions: [...JSON_FUNCTIONS, FROM_CSV, TO_CSV] },
   { title: 'Arrays', functions: [...ARRAYS, SEQUENCE] },
   { title: 'Structs and maps', functions: MAPS },
   { title: 'Lambdas', functions: HIGHER_ORDER },

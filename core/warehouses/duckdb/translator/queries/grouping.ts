@@ -29,24 +29,14 @@ export class Grouping implements Groups {
   private readonly aggregates = new Map<string, { sql: string; column: string }>();
   private readonly clause: string;
   private readonly subtotals: boolean;
+  private readonly eager: boolean;
 
-  constructor(groupBy: GroupBy | undefined, items: readonly Item[], input: Scope) {
+  constructor(groupBy: GroupBy | undefined, items: readonly Item[], input: Scope, eager = false) {
     this.input = input;
+    this.eager = eager;
     this.layers = new Layers(input.translation);
     this.subtotals = groupBy !== undefined && groupBy.mode !== 'all' && groupBy.mode !== 'plain';
-    const keys = (nodes: readonly Expression[]): string =>
-      nodes.map((node) => this.addKey(this.itemFor(node, items))).join(', ');
-    if (!groupBy) this.clause = '';
-    else if (groupBy.mode === 'all')
-      this.clause = items
-        .filter(isImpliedKey)
-        .map((item) => this.addKey(item))
-        .join(', ');
-    else if (groupBy.mode === 'sets')
-      this.clause = `GROUPING SETS (${groupBy.sets.map((set) => `(${keys(set)})`).join(', ')})`;
-    else
-      this.clause =
-        groupBy.mode === 'plain' ? keys(groupBy.keys) : `${groupBy.mode.toUpperCase()} (${keys(groupBy.keys)})`;
+    this.clause = groupBy ? this.addKeys(groupBy, items) : '';
   }
 
   scope(): Scope {
@@ -62,7 +52,13 @@ export class Grouping implements Groups {
     if (call.name === 'grouping' || call.name === 'grouping_id') return this.subtotalFlags(call);
     const scope = seeing(this.input, this.input.fields, "another aggregate's argument");
     const entry = FUNCTIONS.get(call.name) as AggregateFunction;
-    return aggregation(call, entry, { scope, layers: this.layers, only, place: (sql) => this.place(sql, call.name) });
+    return aggregation(call, entry, {
+      scope,
+      layers: this.layers,
+      only,
+      eager: this.eager,
+      place: (sql) => this.place(sql, call.name),
+    });
   }
 
   /** Text that can follow FROM. Asked for last, when every aggregate is known. */
@@ -99,6 +95,30 @@ export class Grouping implements Groups {
         span: node.span,
       }
     );
+  }
+
+  /** Gives the text after GROUP BY. */
+  private addKeys(groupBy: GroupBy, items: readonly Item[]): string {
+    const keys = (nodes: readonly Expression[]): string =>
+      nodes.map((node) => this.addKey(this.itemFor(node, items))).join(', ');
+    const sets = (lists: readonly Expression[][]): string => lists.map((list) => `(${keys(list)})`).join(', ');
+    switch (groupBy.mode) {
+      case 'all':
+        return items
+          .filter(isImpliedKey)
+          .map((item) => this.addKey(item))
+          .join(', ');
+      case 'plain':
+        return keys(groupBy.keys);
+      case 'sets':
+        // Keys listed before the sets fix the order of the bits of grouping_id.
+        keys(groupBy.keys);
+        return `GROUPING SETS (${sets(groupBy.sets)})`;
+      case 'product':
+        return groupBy.parts.map((part) => this.addKeys(part, items)).join(', ');
+      default:
+        return `${groupBy.mode.toUpperCase()} (${sets(groupBy.keys.map((key) => (key.kind === 'row' ? key.items : [key])))})`;
+    }
   }
 
   private addKey({ name, node, field: expanded, span }: Item): string {

@@ -22,7 +22,7 @@ export function selectItems(nodes: readonly Expression[], scope: Scope): Item[] 
     if (written.kind === 'aliased')
       return [{ name: written.names[0]!, node: written.value, aliases: written.names, span }];
     const node = written.kind === 'dynamic-name' ? namedColumn(written.value, scope) : written;
-    if (node.kind !== 'star') return [{ name: columnName(node), node, span }];
+    if (node.kind !== 'star') return [{ name: columnName(node, scope), node, span }];
     const fields = expandStar(node, scope);
     if (fields.length > 0 || nodes.length > 1) return fields.map((field) => ({ name: field.name, field, span }));
     throw invalidQuery(

@@ -28,9 +28,9 @@ function otherColumns(nodes: readonly Expression[], scope: Scope): Field[] {
 
 const bare = (node: Expression): Expression => (node.kind === 'aliased' ? node.value : node);
 
-function valueName(node: Expression): string {
-  if (node.kind === 'row') return `{${node.items.map(valueName).join(', ')}}`;
-  return node.kind === 'literal' ? (node.value ?? 'null') : columnName(node);
+function valueName(node: Expression, scope: Scope): string {
+  if (node.kind === 'row') return `{${node.items.map((item) => valueName(item, scope)).join(', ')}}`;
+  return node.kind === 'literal' ? (node.value ?? 'null') : columnName(node, scope);
 }
 
 export function translatePivot({ aggregates, columns, values, span }: Pivot, input: Source, outer: Scope): Source {
@@ -72,10 +72,13 @@ export function translatePivot({ aggregates, columns, values, span }: Pivot, inp
     const sparse = results.every(({ type }) => isNumeric(type) || type.kind === 'boolean');
     const rows = translate(callOf('count', [{ kind: 'star', qualifier: [], except: [], span }], span), cell).sql;
     return results.map(({ sql, type }, index) =>
-      computedField(valueName(value) + (aggregates.length > 1 ? `_${columnName(aggregates[index]!)}` : ''), {
-        type,
-        sql: sparse ? `CASE WHEN ${rows} > 0 THEN ${sql} END` : sql,
-      }),
+      computedField(
+        valueName(value, scope) + (aggregates.length > 1 ? `_${columnName(aggregates[index]!, scope)}` : ''),
+        {
+          type,
+          sql: sparse ? `CASE WHEN ${rows} > 0 THEN ${sql} END` : sql,
+        },
+      ),
     );
   });
   return project(

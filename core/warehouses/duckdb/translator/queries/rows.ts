@@ -69,6 +69,7 @@ export function aliased(source: Source, alias: Pick<Alias, 'name' | 'columns' | 
   const fields = source.fields.map((field) => ({
     ...field,
     qualifier: name ? [name] : [],
+    madeUp: field.madeUp && columns.length === 0,
     name: field.hidden ? field.name : (columns[next++] ?? field.name),
   }));
   return { ...source, fields };

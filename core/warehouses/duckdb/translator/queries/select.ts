@@ -5,11 +5,12 @@ import { invalidQuery, unsupported } from '../errors.ts';
 import { ambiguous, grouped } from '../expressions/columns.ts';
 import { predicate } from '../expressions/conditions.ts';
 import { mentions } from '../expressions/matching.ts';
-import { columnName } from '../expressions/naming.ts';
+import { columnName, hasOwnName } from '../expressions/naming.ts';
 import { translateField } from '../expressions/translate.ts';
 import { seeing, type Field, type Scope, type Source } from '../scope.ts';
 import { translateFrom } from './from.ts';
 import { generate, isGenerator } from './generating.ts';
+import { checkGroupRules, computesEagerly } from './group-rules.ts';
 import { Grouping, hasAggregate } from './grouping.ts';
 import { selectItems, type Item } from './items.ts';
 import { Layers } from './layers.ts';
@@ -27,7 +28,8 @@ export function translateSelect(select: Select, outer: Scope, orderBy: readonly 
     select.groupBy ||
     select.having ||
     [...select.items, ...(select.qualify ? [select.qualify] : [])].some(hasAggregate);
-  const grouping = isGrouped ? new Grouping(select.groupBy, items, input) : undefined;
+  const grouping = isGrouped ? new Grouping(select.groupBy, items, input, computesEagerly(select, input)) : undefined;
+  if (grouping) checkGroupRules(select, orderBy, items, input);
   const base = grouping?.scope() ?? input;
   const having = select.having && predicate(select.having, havingScope(items, base));
 
@@ -85,8 +87,10 @@ class SelectList {
     const isWhole = field && (!field.from || scope.groups?.key(field));
     if (field && !isWhole) grouped(field.from!, scope, span);
     const value = node ? translateField(node, name, scope) : isWhole ? grouped(field, scope, span) : field!;
-    // The name of date arithmetic depends on types, which are known only now.
-    this.push(node && !aliases ? { ...value, name: columnName(node) } : value, aliases !== undefined);
+    // A name may depend on types and windows, which are known only now.
+    if (node && !aliases)
+      this.push({ ...value, name: columnName(node, scope), madeUp: value.madeUp || !hasOwnName(node) }, false);
+    else this.push(aliases ? { ...value, madeUp: false } : value, aliases !== undefined);
   }
 
   private push(field: Field, isAliased: boolean): void {

@@ -1,13 +1,31 @@
 import { duckText, duckType } from '../../../../local/spelling.ts';
 import type { Expression, Values } from '../../../../sql/ast/index.ts';
 import { isNested } from '../../../../sql/types.ts';
+import type { AnyNode } from '../../../../sql/walk.ts';
 import { unifyColumn } from '../coercion.ts';
+import { invalidQuery } from '../errors.ts';
+import { mentions } from '../expressions/matching.ts';
 import { translate } from '../expressions/translate.ts';
 import { computedField, seeing, type Scope, type Source } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { columnMismatch } from './rows.ts';
 
 const MANY_ROWS = 50;
+
+/** Spark computes VALUES while it plans, which it cannot do for these, or for a lambda or a subquery. */
+const UNFIXED_CALLS = new Set(['rand', 'random', 'randn', 'uuid', 'array_sort']);
+
+function requireFixed(cell: Expression): void {
+  const isUnfixed = (node: AnyNode): boolean =>
+    node.kind === 'call' ? UNFIXED_CALLS.has(node.name) : node.kind === 'lambda' || node.kind === 'query';
+  if (cell.kind === 'literal' || !mentions(cell, isUnfixed)) return;
+  throw invalidQuery(
+    'VALUES cannot hold a random value, a lambda, array_sort or a subquery.',
+    'Databricks SQL takes only constant expressions there.',
+    'Write the row as a SELECT, and join several with UNION ALL.',
+    cell.span,
+  );
+}
 
 /** `cell` lets an INSERT say what DEFAULT means. */
 export function translateValues(
@@ -18,6 +36,7 @@ export function translateValues(
   const cells = rows.map((row) =>
     row.length === 1 && row[0]!.kind === 'call' && row[0]!.name === 'struct' ? row[0]!.args : row,
   );
+  for (const row of cells) row.forEach(requireFixed);
   const width = cells[0]!.length;
   const ragged = cells.find((row) => row.length !== width);
   if (ragged)

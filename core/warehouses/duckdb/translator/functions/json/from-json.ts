@@ -5,6 +5,7 @@ import { named } from '../../bind.ts';
 import { cast } from '../../casts/cast.ts';
 import { typeLabel, unsupported } from '../../errors.ts';
 import { packStruct } from '../../structs.ts';
+import type { Typed } from '../../typed.ts';
 import { argument, as, badCall, badValue, fill, nullOf, optionsArgument } from '../define.ts';
 import { fromBase64 } from '../encodings.ts';
 import type { Invocation, Translated } from '../entry.ts';
@@ -12,6 +13,7 @@ import { variantOfJson } from '../variants.ts';
 import { readJson, type Reading } from './reading.ts';
 import { schemaArgument } from './schema.ts';
 import { isString, javaDouble, pinNumbers, readableJson, stringValue, textAt, unpin, valueText } from './text.ts';
+import { usualStruct } from './usual-struct.ts';
 
 export const PATTERN_OPTIONS = {
   date: 'dateformat',
@@ -47,7 +49,7 @@ function leaf(json: string, type: DataType, call: Invocation, options: ReadonlyM
     return `CASE WHEN ${whole} THEN ${value} END`;
   }
   if (isFloating(type))
-    return `CASE ${ofString((text) => `CASE WHEN regexp_full_match(${text}, 'NaN|[+-]INF|[+-]?Infinity') THEN CAST(ltrim(${text}, '+') AS DOUBLE) END`)} ELSE ${number('DOUBLE')} END`;
+    return `CASE ${ofString((text) => `CASE WHEN regexp_full_match(${text}, 'NaN|[+-]INF|[+-]?Infinity') THEN CAST(ltrim(${text}, '+') AS DOUBLE) END`)} WHEN ${unpin(json, 'digits')} = '-0' THEN 0 ELSE ${number('DOUBLE')} END`;
   switch (type.kind) {
     case 'string':
       return valueText(json);
@@ -110,6 +112,11 @@ export function fromJson(call: Invocation): Translated {
     failure: mode === 'FAILFAST' ? failure : undefined,
     allOrNothing: true,
   };
+  const asText = (sql: string): Typed => ({ sql, type: STRING, span: call.span });
+  const fromText = (text: string, wanted: DataType): string =>
+    wanted.kind === 'decimal'
+      ? cast(asText(text), wanted, true).sql
+      : timeOf(text, wanted.kind as TimeKind, options.get(PATTERN_OPTIONS[wanted.kind as TimeKind]), call);
   const wrapsObject = type.kind === 'array' && type.element.kind === 'struct';
   return as(
     type,
@@ -122,7 +129,8 @@ export function fromJson(call: Invocation): Translated {
         ? named(compact, (json) => `if(prefix(${json}, '{'), '[' || ${json} || ']', ${json})`)
         : compact;
       const otherwise = mode === 'FAILFAST' ? failure(text, type) : blank(type, call);
-      return `CASE WHEN regexp_matches(${text}, '\\S') THEN coalesce(${readJson(root, type, reading)}, ${otherwise}) END`;
+      const exact = `CASE WHEN regexp_matches(${text}, '\\S') THEN coalesce(${readJson(root, type, reading)}, ${otherwise}) END`;
+      return mode === 'FAILFAST' ? exact : usualStruct(asText(text), type, fromText, exact);
     }),
   );
 }

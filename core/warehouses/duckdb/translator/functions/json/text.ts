@@ -6,7 +6,7 @@ import { foldList, mapList } from '../lists.ts';
 
 /** JSON text on its way into and out of DuckDB's JSON functions. Steps are chained, since DuckDB plans nested lambdas slowly. */
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+export const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const BEFORE_VALUE = String.raw`(?:^|[:,\[])\s*`;
 
 /** Noncharacters, which Unicode keeps for a program's own use. */
@@ -56,16 +56,18 @@ function repaired(text: string, leniency: Leniency): string {
   );
 }
 
+export const NOT_STANDARD = String.raw`,\s*[\]}]|${BEFORE_VALUE}-?(?i:nan|inf)`;
+
 /** Standard JSON for the first value in the text, or NULL if Spark cannot read one. DuckDB alone would allow NaN and trailing commas. */
 export const readableJson = (text: string, leniency: Leniency): string =>
   named(
     text,
     (given) =>
-      `CASE WHEN json_valid(${given}) AND NOT regexp_matches(${given}, ',\\s*[\\]}]|${BEFORE_VALUE}-?(?i:nan|inf)') THEN ${given} ELSE ${repaired(given, leniency)} END`,
+      `CASE WHEN json_valid(${given}) AND NOT regexp_matches(${given}, '${NOT_STANDARD}') THEN ${given} ELSE ${repaired(given, leniency)} END`,
   );
 
 /** The numbers that DuckDB would round, or spell otherwise than Java. */
-const FRAGILE = String.raw`-0(?:[^.]|$)|-?(?:[\d.]+[eE]|\d{8,}\.|0\.000|\d+\.\d{9})`;
+export const FRAGILE = String.raw`-0(?:[^.]|$)|-?(?:[\d.]+[eE]|\d{8,}\.|0\.000|\d+\.\d{9})`;
 
 export const javaDouble = (number: string): string =>
   `CASE WHEN ${number} = '-0' THEN '0' WHEN isinf(CAST(${number} AS DOUBLE)) THEN if(prefix(${number}, '-'), '${QUOTE}-', '${QUOTE}') || 'Infinity${QUOTE}' ELSE ${toText({ sql: `CAST(${number} AS DOUBLE)`, type: DOUBLE, span: { start: 0, end: 0 } })} END`;

@@ -8,6 +8,7 @@ import { fieldAt } from '../../structs.ts';
 import type { Typed } from '../../typed.ts';
 import { joinTexts } from '../define.ts';
 import { mapList } from '../lists.ts';
+import { PATTERN_OPTIONS } from './from-json.ts';
 
 export interface Writing {
   keepNulls: boolean;
@@ -16,6 +17,12 @@ export interface Writing {
   /** As in a variant, decimals lose their trailing zeros. Otherwise they keep them, and small ones take an exponent. */
   shortDecimals: boolean;
 }
+
+export const timePatterns = (options: ReadonlyMap<string, string>): Writing['patterns'] => ({
+  date: options.get(PATTERN_OPTIONS.date) ?? 'yyyy-MM-dd',
+  timestamp: options.get(PATTERN_OPTIONS.timestamp) ?? "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+  timestamp_ntz: options.get(PATTERN_OPTIONS.timestamp_ntz) ?? "yyyy-MM-dd'T'HH:mm:ss.SSS",
+});
 
 const quoted = (text: string): string => `CAST(to_json(${text}) AS VARCHAR)`;
 
