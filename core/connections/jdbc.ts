@@ -1,7 +1,10 @@
 import { LoadbookError } from '../errors/error.ts';
+import { counted } from '../errors/words.ts';
 import type { ConnectionSettings, Draft } from './settings.ts';
 
 type Properties = Partial<Record<string, string>>;
+
+const LONGEST_URL = 20_000;
 
 function unusable(reason: string): LoadbookError {
   return new LoadbookError({
@@ -15,7 +18,7 @@ function unusable(reason: string): LoadbookError {
 
 /** Keys ignore letter case, and a value in quotes or braces may hold a semicolon. */
 function propertiesOf(text: string): Properties {
-  const pairs = text.matchAll(/(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}|([^;]*))/g);
+  const pairs = text.matchAll(/\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}|([^;]*))/g);
   return Object.fromEntries(
     Array.from(pairs, ([, key, ...values]) => [key!.toLowerCase(), values.join('').trim() || undefined]),
   );
@@ -52,7 +55,8 @@ const CDATA_SCHEMES: Partial<Record<string, ConnectionSettings['auth']>> = {
 };
 
 function fromCData(found: Properties): Draft {
-  const auth = CDATA_SCHEMES[found.authscheme?.toLowerCase() ?? 'personalaccesstoken'];
+  const scheme = found.authscheme?.toLowerCase() ?? 'personalaccesstoken';
+  const auth = Object.hasOwn(CDATA_SCHEMES, scheme) && CDATA_SCHEMES[scheme];
   if (!auth) throw unusable('Its AuthScheme is not a personal access token, a user by OAuth or a service principal.');
   return {
     settings: {
@@ -70,6 +74,7 @@ function fromCData(found: Properties): Draft {
 
 /** Reads the URL of Databricks' JDBC driver, or of CData's. Errors never quote it, since it may hold a secret. */
 export function parseJdbcUrl(url: string): Draft {
+  if (url.length > LONGEST_URL) throw unusable(`It is longer than ${counted(LONGEST_URL, 'character')}.`);
   const databricks = /^\s*jdbc:(?:databricks|spark):\/\/([^/;]+)(?:\/([^;]*))?(.*)$/is.exec(url);
   if (databricks) return fromDatabricks(databricks[1]!, databricks[2], propertiesOf(databricks[3]!));
   const cdata = /^\s*jdbc:(?:cdata:)?databricks:(.*)$/is.exec(url);

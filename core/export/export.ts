@@ -10,8 +10,7 @@ import { splitStatements } from '../sql/split.ts';
 import { codeTokens } from '../sql/tokens.ts';
 import { openDuckDb } from '../warehouses/duckdb/warehouse.ts';
 import { duckDbScript } from './duckdb/script.ts';
-import { dryRun, rehearse } from './plan/rehearse.ts';
-import type { Planning } from './plan/sources.ts';
+import { dryRun, rehearse, type Wanted } from './plan/rehearse.ts';
 import type { NotebookPlan } from './plan/steps.ts';
 import { checkNoSecret, withoutSecrets } from './secrets.ts';
 import { databricksScript } from './spark/databricks.ts';
@@ -35,15 +34,15 @@ function hasJobs({ kind, text }: Cell): boolean {
   return words.some((head) => /^CREATE (OR REPLACE )?(SYNC )?JOB\b/.test(head.map(({ key }) => key).join(' ')));
 }
 
-/** Failures that an earlier run of the same notebook can cause: its table is there, or no file is new. */
-const SPOILT_BY_A_RUN = ['already-exists', 'guard-failed'];
+/** Failures that an earlier run of the same notebook can cause: its table or column is there, or no file is new. */
+const SPOILT_BY_A_RUN = ['already-exists', 'duplicate-column', 'guard-failed'];
 
 /** Rehearses on the session's embedded warehouse, or else on an empty one. */
 async function planOf(
   { site }: Session,
   cells: readonly Cell[],
   options: ExportOptions,
-  wanted: Pick<Planning, 'notes' | 'prepares'>,
+  wanted: Wanted,
 ): Promise<NotebookPlan> {
   const on = async (where: Site): Promise<NotebookPlan> => {
     await dryRun(where, cells, options);
@@ -70,10 +69,11 @@ async function write(
     const dialect = DIALECTS[to](options);
     return stagedScript(await planOf(session, cells, options, { notes, prepares: dialect.fold }), dialect, name, notes);
   }
-  const plan = await planOf(session, cells, options, { notes });
-  if (to === 'duckdb') return { script: duckDbScript(plan, name, notes), files: [] };
-  if (to === 'pyspark') return { script: pysparkScript(plan, name, notes, options.folder), files: [] };
-  return { script: databricksScript(plan, name, notes, options.location), files: [] };
+  const plan = await planOf(session, cells, options, { notes, engine: to });
+  const { files } = plan;
+  if (to === 'duckdb') return { script: duckDbScript(plan, name, notes, options.location), files };
+  if (to === 'pyspark') return { script: pysparkScript(plan, name, notes, options.folder), files };
+  return { script: databricksScript(plan, name, notes, options.location), files };
 }
 
 /** A notebook as a script. The warehouse is left as it is. What the script could not do right is thrown, as `unsupported`. */

@@ -52,17 +52,41 @@ export const scriptBody = ({ cells }: NotebookPlan, writer: Writer): string =>
 export const creating = (object: string, creation: Creation): string =>
   `CREATE ${creation === 'replace' ? 'OR REPLACE ' : ''}${object}${creation === 'if-missing' ? ' IF NOT EXISTS' : ''}`;
 
+const STEPS = {
+  list: 'List the files to load.',
+  read: 'Read them as text.',
+  convert: 'Convert each value behind a check.',
+  shape: "Work out the load's rows.",
+  check: 'Stop if they are not fit to write.',
+  write: 'Write them.',
+  record: 'Record the progress.',
+};
+
+/** The statements of one step of a load, under its heading. */
+export const step = (name: keyof typeof STEPS, statements: readonly string[]): string[] =>
+  statements.map((statement, index) => (index === 0 ? `\n-- ${STEPS[name]}\n${statement}` : statement));
+
 /** The table in which a script keeps its progress. */
 export const PROGRESS = 'loadbook_export.progress';
 
 export const CHANGED_FILE = `A file has changed since it was loaded. Restore it, or delete its rows from the table and from ${PROGRESS}: `;
+
+export const NOT_PREPARED = ' is new or has changed, and this script cannot read it. Export the notebook again.';
+
+export const EMPTY_CORRECTION = 'A corrected file has no rows, so its earlier rows would only be deleted: ';
 
 /** What holds for every script that is made from a plan. */
 export function planNotes(plan: NotebookPlan): string[] {
   const actions = actionsOf(plan);
   const made = [
     ...actions.flatMap((action) =>
-      action.kind === 'create' ? action.table.name : action.kind === 'view' ? action.name : [],
+      action.kind === 'create'
+        ? action.table.name
+        : action.kind === 'view'
+          ? action.name
+          : action.kind === 'alter'
+            ? action.after.name
+            : [],
     ),
     ...loadsOf(plan).map(({ target }) => target),
   ];
@@ -94,7 +118,15 @@ export function readingNotes(plan: NotebookPlan): string[] {
       "The files' layout, columns and types are those of today. A new column, or a value that does not fit, stops the load: export again, and alter the table to match.",
     ),
     ...when(
-      sets.some(({ latest }) => latest),
+      sets.some(({ rescued }) => rescued),
+      'Values that do not fit are rescued. A row with the wrong number of fields is not: it stops the load.',
+    ),
+    ...when(
+      sets.some(({ delivery }) => delivery.badFiles === 'hold'),
+      'A bad file is not held: it stops the load.',
+    ),
+    ...when(
+      sets.some(({ delivery }) => delivery.latestFile),
       'latestFile takes the last file that is there, even if a later one was loaded and has been removed.',
     ),
   ];

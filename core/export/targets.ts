@@ -27,7 +27,7 @@ export interface ExportOptions {
   folder?: string;
   /** Synapse: the column to hash-distribute by, in the tables that have it. */
   distribution?: string;
-  /** Where the warehouse finds the files: the notebook's folder on Databricks, the Parquet files for Synapse and Athena. */
+  /** Where the warehouse finds the files: the notebook's folder on Databricks, the Parquet files for DuckDB, Synapse and Athena. */
   location?: string;
   signal?: AbortSignal;
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { exportNotebook, parseNotebook, readRows, saveExport } from '../../core/index.ts';
 import { project } from '../support/project.ts';
 
-const ASSETS = new URL('../../assets/', import.meta.url);
+export const ASSETS = new URL('../../assets/', import.meta.url);
 
 /** Names and text that every layer of quoting must leave as they are. */
 const AWKWARD = String.raw`-- Databricks notebook source
@@ -73,6 +73,14 @@ export const CASES = {
     later: { "it's in/b+[1].csv": `CODE,id,"it's ""a"" na]me"\n0.00,3,gone\n4.50,1,new\n7,4,é\n` },
   },
 };
+
+/** A notebook `n` that fills the table `t`. */
+export const inline = (text, files, later = {}, parameters = {}) => ({
+  tables: ['t'],
+  files: { 'n.sql': text, ...files },
+  later,
+  parameters,
+});
 
 /** These differ from run to run. */
 const isSteady = (name) => !/^(_load_id|[$_]commit_time|loaded_at|partition_date)$/i.test(name);

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, onTestFinished, test } from 'vitest';
-import { afterTwoRuns, CASES, notebook } from './cases.ts';
+import { afterTwoRuns, CASES, inline, notebook } from './cases.ts';
+import { FIXTURES, ORDINARY } from './ordinary.ts';
 
 /** Runs a script on plain DuckDB, from the notebook's folder, into the file that `tablesNow` reads. */
 async function runScript(site, script) {
@@ -19,13 +20,6 @@ async function runScript(site, script) {
   }
 }
 
-const inline = (text, files, later = {}, parameters = {}) => ({
-  tables: ['t'],
-  files: { 'n.sql': text, ...files },
-  later,
-  parameters,
-});
-
 async function expectSameTables(name, details) {
   const site = notebook(name, details);
   const { script } = await site.exported('duckdb');
@@ -40,6 +34,38 @@ async function expectSameTables(name, details) {
 }
 
 test.each(Object.entries(CASES))('%s ends in the same tables', expectSameTables);
+
+test.each(Object.entries(ORDINARY))('%s', (_, details) => expectSameTables('n', details));
+
+test.each([
+  ['orders.xlsx', 'orders.xlsx', 'the format xlsx'],
+  ['types.avro', 'null.avro', 'the format avro'],
+  ['delta', 'delta', 'the format delta'],
+])('%s is prepared, and a change stops the script', async (name, other, words) => {
+  const site = notebook('n', inline("CREATE OR REPLACE TABLE t AS SELECT * FROM read_files('in')", {}));
+  fs.cpSync(new URL(name, FIXTURES), site.at(name === 'delta' ? 'in' : `in/${name}`), { recursive: true });
+  const { script, notes } = await site.exported('duckdb');
+  expect(notes.join()).toContain(words);
+  await runScript(site, script);
+  expect(await site.rows('SELECT * FROM t')).toEqual(await site.rows("SELECT * FROM read_files('in')"));
+  const added = name === 'delta' ? 'in/_delta_log/00000000000000000004.json' : `in/new-${other}`;
+  site.write({ [added]: 'x' });
+  await expect(runScript(site, script)).rejects.toThrow(`${added} is new or has changed`);
+});
+
+test('after another export, prepared files load once each', async () => {
+  const text = "INSERT INTO t BY NAME SELECT * FROM STREAM read_files('in')";
+  const details = inline(
+    text,
+    { 'in/a.csv': 'id,n\n1,2\n3,4\nTotal,6\n' },
+    { 'in/b.csv': 'id,n\n5,6\n7,8\nTotal,14\n' },
+  );
+  const site = notebook('n', details);
+  await runScript(site, (await site.exported('duckdb')).script);
+  site.write(site.later);
+  await runScript(site, (await site.exported('duckdb')).script);
+  expect(await site.tablesNow()).toEqual(await afterTwoRuns('n', details));
+});
 
 const STREAM = "STREAM read_files('in', header => true)";
 const FIRST = { 'in/a.csv': 'id,v\n1,a\n2,b\n' };
@@ -147,6 +173,19 @@ test.each([
     { 'in/b.csv': 'id,v\n1,a\n' },
     /more than 25%/,
   ],
+  [
+    'a broken constraint',
+    APPEND.replace('v STRING', 'v STRING, CONSTRAINT positive CHECK (id > 0)'),
+    { 'in/b.csv': 'id,v\n0,c\n' },
+    /breaks the constraint positive/,
+  ],
+  [
+    'an empty correction',
+    APPEND.replace('header => true', "lineage => true, changedFiles => 'replace'"),
+    { 'in/a.csv': 'id,v\n' },
+    /corrected file has no rows/,
+  ],
+  ['too few new rows', APPEND.replace('header => true', 'minRows => 2'), { 'in/b.csv': 'id,v\n3,c\n' }, /too few rows/],
   ['a NULL key', MERGE, { 'in/b.csv': 'id,v\n,x\n' }, /is NULL/],
   [
     'an empty delivery',
@@ -160,10 +199,18 @@ test.each([
   await runScript(site, script);
   site.write(later);
   await expect(runScript(site, script)).rejects.toThrow(message);
-  expect(await site.rows('SELECT * FROM t ORDER BY id')).toEqual([
+  expect(await site.rows('SELECT id, v FROM t ORDER BY id')).toEqual([
     ['1', 'a'],
     ['2', 'b'],
   ]);
+});
+
+test('only a footer may have too few fields', async () => {
+  const text = "INSERT INTO t SELECT * FROM STREAM read_files('in', skipFooter => 1)";
+  const site = notebook('n', inline(text, { 'in/a.csv': 'id,v\n1,a\n2,b\nThe end\n' }));
+  const { script } = await site.exported('duckdb');
+  site.write({ 'in/b.csv': 'id,v\n3\n4,d\nThe end\n' });
+  await expect(runScript(site, script)).rejects.toThrow('b.csv has a row with too few fields');
 });
 
 test('a new key inside a JSON value stops the script', async () => {

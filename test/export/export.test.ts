@@ -5,13 +5,18 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { EXPORT_TARGETS } from '../../core/index.ts';
 import { inFolder } from '../cli/loadbook.ts';
-import { afterTwoRuns, CASES, notebook } from './cases.ts';
+import { afterTwoRuns, ASSETS, CASES, notebook } from './cases.ts';
 
 const TARGETS = Object.keys(EXPORT_TARGETS);
 const FILES = { 'in/a.csv': 'id,v\n1,a\n' };
 const inline = (text, files = {}, parameters = {}) =>
   notebook('n', { files: { 'n.sql': text, ...FILES, ...files }, parameters });
 const cells = (...texts) => texts.join('\n\n-- COMMAND ----------\n\n');
+
+test('every sample notebook is among the cases', () => {
+  const samples = fs.readdirSync(ASSETS, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(Object.keys(CASES)).toEqual(expect.arrayContaining(samples.map(({ name }) => name)));
+});
 
 test.each(Object.keys(CASES))('%s as TypeScript, on the built library, ends in the same tables', async (name) => {
   const site = notebook(name);
@@ -46,10 +51,24 @@ test.each(['typescript', 'duckdb', 'databricks', 'pyspark'])('%s holds no secret
 
 test.each([
   ['typescript', "COPY INTO t FROM 's3://b' WITH (CREDENTIAL (AWS_SECRET_KEY = 'x')) FILEFORMAT = CSV", 'a secret'],
-  ['duckdb', "INSERT INTO t SELECT * FROM read_files('in', mode => 'PERMISSIVE')", "mode 'PERMISSIVE'"],
-  ['duckdb', "INSERT INTO t SELECT * FROM read_files('dates.csv')", 'the files in dates.csv'],
-  ['databricks', "INSERT INTO t SELECT * FROM STREAM read_files('in', minFileAge => 0)", 'the option minFileAge'],
-  ['duckdb', 'CREATE TABLE t (id BIGINT GENERATED ALWAYS AS IDENTITY, v STRING)', 'a generated column'],
+  ['duckdb', "INSERT INTO t SELECT * FROM read_files('in', maxRejectedRows => 1)", 'the option maxRejectedRows'],
+  [
+    'duckdb',
+    "CREATE TABLE t (id INT, v STRING); INSERT INTO t (id) VALUES (1); ALTER TABLE t ALTER COLUMN v SET DEFAULT 'x'",
+    'a default that changes after a write',
+  ],
+  [
+    'databricks',
+    'CREATE TABLE t (id INT, v STRING); ALTER TABLE t DROP COLUMN v; ALTER TABLE t ADD COLUMN w INT',
+    'a change of main.default.t after its ALTER TABLE',
+  ],
+  [
+    'duckdb',
+    'CREATE TABLE t (id INT); INSERT INTO u SELECT *, 1 AS one FROM t; ALTER TABLE t ADD COLUMN w INT',
+    'a * over a table that gains columns later',
+  ],
+  ['pyspark', 'CREATE TABLE t (id INT, twice INT GENERATED ALWAYS AS (id * 2))', 'a generated column'],
+  ['snowflake', 'CREATE TABLE t (id BIGINT GENERATED ALWAYS AS IDENTITY, v STRING)', 'a generated column'],
   ['pyspark', '-- MAGIC %duckdb\n-- MAGIC SELECT 1', 'a %duckdb cell'],
   [
     'snowflake',
@@ -67,7 +86,7 @@ test.each([
     'a query that reads both files and tables',
   ],
 ])('%s refuses %s', async (to, text, subject) => {
-  const exporting = inline(text, { 'dates.csv': 'id,day\n1,25/03/2025\n' }).exported(to);
+  const exporting = inline(text).exported(to);
   await expect(exporting).rejects.toMatchObject({ explanation: { cause: 'unsupported', subject } });
 });
 

@@ -25,7 +25,7 @@ async function exportFile(file: string, flags: ExportFlags, command: Command): P
   const { exportNotebook, saveExport } = await import('../../export/export.ts');
   const { withSession } = await import('../session.ts');
   const { cells } = parseNotebook(await readText(file));
-  const { to, cells: ranges, out, distribution, location, param: parameters } = flags;
+  const { to, cells: ranges, out, distribution, param: parameters } = flags;
   if (ranges?.some(([, last]) => last > cells.length))
     command.error(`error: the last cell of ${file} is ${cells.length}`);
   if (out !== undefined && path.resolve(out) === path.resolve(file))
@@ -35,6 +35,8 @@ async function exportFile(file: string, flags: ExportFlags, command: Command): P
     ranges?.some(([first, last]) => first <= number && number <= last) ?? true;
   const only = ranges && cells.filter((_, index) => isChosen(index + 1)).map(({ id }) => id);
   const folder = out === undefined ? '.' : path.relative(path.dirname(out), dir).replaceAll(path.sep, '/') || '.';
+  const besideScript = path.relative(dir, path.dirname(out ?? file)).replaceAll(path.sep, '/') || '.';
+  const { location = to === 'duckdb' ? besideScript : undefined } = flags;
   const exported = await withSession(flags, dir, (session) =>
     exportNotebook(session, cells, { to, name, only, parameters, folder, distribution, location }),
   );

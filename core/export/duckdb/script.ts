@@ -3,44 +3,33 @@ import { COMMIT_TIME, TRACE_COLUMNS, type Relation } from '../../local/relation.
 import { duckName, duckText, duckType } from '../../local/spelling.ts';
 import { remoteSpelling } from '../../sources/paths.ts';
 import { findByName, foldName } from '../../sql/names.ts';
-import { parseExpression } from '../../sql/parser/index.ts';
 import { Sql } from '../../sql/text.ts';
 import { duckSchema, duckTable } from '../../warehouses/duckdb/names.ts';
-import { translateExpression } from '../../warehouses/duckdb/translator/index.ts';
 import { tableLabel } from '../../warehouses/names.ts';
-import type { TableColumn, TableName } from '../../warehouses/warehouse.ts';
+import type { TableName } from '../../warehouses/warehouse.ts';
 import { commented, headerText } from '../comments.ts';
-import { CHANGED_FILE, creating, planNotes, PROGRESS, readingNotes, scriptBody } from '../layout.ts';
-import { tooFewFiles, type FileSet } from '../plan/file-set.ts';
-import { isLogged, loadsOf, ROWS } from '../plan/steps.ts';
+import { creating, planNotes, PROGRESS, readingNotes, scriptBody, step } from '../layout.ts';
+import type { FileSet } from '../reading/file-set.ts';
+import { isLogged, loadsOf, ROWS, setsOf } from '../plan/steps.ts';
 import type { Action, CreateStep, LoadStep, Names, NotebookPlan } from '../plan/steps.ts';
-import { fileRelation, listing, listOf, Macros, reading, UNGLOB } from './files.ts';
+import { Functions, FUNCTIONS_REMARK } from '../reading/converted.ts';
+import { duckEncoding, fileRelation, listing, listOf, macroOf, PREPARED_FOLDER, reading, UNGLOB } from './files.ts';
+import { inLines } from './lines.ts';
+import { enoughFiles, KEEP_OUT, newFiles, PROGRESS_TABLE, replacing } from './progress.ts';
+import { alterations, columnSql, enforcing, sequences } from './tables.ts';
 import { rowColumns, Translator, variable } from './translate.ts';
 
 const USAGE = `Run it from the notebook's folder, with DuckDB 2.0 or later:
   duckdb -bail DATABASE -f SCRIPT
+Lines that start with | have the Databricks SQL that the statements below them stand for.
 A parameter is a variable. To change one, add -cmd "SET VARIABLE name = 'value'".`;
-
-const KEEP_OUT = `SELECT error('Loadbook loads this database, and this script would load the same files again. Run it on another.')
-FROM duckdb_tables() WHERE schema_name = 'loadbook' AND table_name = 'loaded_files'`;
-
-const PROGRESS_TABLE = [
-  'CREATE SCHEMA IF NOT EXISTS loadbook_export',
-  `CREATE TABLE IF NOT EXISTS ${PROGRESS} (target VARCHAR, job VARCHAR, path VARCHAR, size BIGINT, loaded_at TIMESTAMP)`,
-];
 
 const ended = (statements: readonly string[]): string[] => statements.map((statement) => `${statement};`);
 const keyOf = (name: TableName): string => duckText(foldName(tableLabel(name)));
 const schemaFor = (name: TableName): string => `CREATE SCHEMA IF NOT EXISTS ${duckName(duckSchema(name))}`;
 
-function columnSql(column: TableColumn): string {
-  const { name, type, nullable } = column;
-  const fallback = column.default && ` DEFAULT ${translateExpression(parseExpression(column.default), [], column).sql}`;
-  return `${duckName(name)} ${duckType(type)}${nullable ? '' : ' NOT NULL'}${fallback ?? ''}`;
-}
-
 class DuckDbWriter {
-  readonly macros = new Macros();
+  readonly functions = new Functions();
   readonly keepsProgress: boolean;
   private readonly live: readonly string[];
   private readonly plan: NotebookPlan;
@@ -59,8 +48,21 @@ class DuckDbWriter {
       case 'load':
         return this.load(action);
       case 'create': {
-        const create = this.create(action, `(\n  ${action.table.columns.map(columnSql).join(',\n  ')}\n)`);
+        const create = this.create(
+          action,
+          `(\n  ${action.table.columns.map((column) => columnSql(action.table, column)).join(',\n  ')}\n)`,
+        );
         return action.creation === 'if-missing' ? create : ['BEGIN', ...create, 'COMMIT'];
+      }
+      case 'reshape':
+        return [];
+      case 'alter': {
+        const [before, after] = [keyOf(action.table.name), keyOf(action.after.name)];
+        const moving =
+          this.keepsProgress && before !== after
+            ? [`UPDATE ${PROGRESS} SET target = ${after} WHERE target = ${before}`]
+            : [];
+        return ['BEGIN', ...alterations(action), ...moving, 'COMMIT'];
       }
       case 'drop': {
         const { object, ifExists, name } = action;
@@ -71,12 +73,10 @@ class DuckDbWriter {
         return [schemaFor(action.name), `${creating('VIEW', action.creation)} ${duckTable(action.name)} AS\n${query}`];
       }
       default: {
-        const files = action.files.flatMap((set) => [this.listing(set), ...reading(set, this.macros)]);
+        const files = action.files.flatMap((set) => [this.listing(set), ...reading(set, this.functions)]);
         const translator = this.translator(action);
-        return [
-          ...files,
-          ...(action.kind === 'query' ? [translator.query(action.text)] : translator.change(action.text)),
-        ];
+        if (action.kind === 'query') return [...files, translator.query(action.text)];
+        return [...files, 'BEGIN', ...translator.change(action.text), ...enforcing(action.tables[0]!), 'COMMIT'];
       }
     }
   }
@@ -90,9 +90,10 @@ class DuckDbWriter {
     return this.keepsProgress ? [`DELETE FROM ${PROGRESS} WHERE target = ${keyOf(name)}`] : [];
   }
 
-  private create({ table: { name }, creation }: CreateStep, contents: string): string[] {
+  private create({ table, creation }: CreateStep, contents: string): string[] {
+    const { name } = table;
     const create = `${creating('TABLE', creation)} ${duckTable(name)} ${contents}`;
-    return [schemaFor(name), create, ...(creation === 'if-missing' ? [] : this.forget(name))];
+    return [schemaFor(name), ...sequences(table), create, ...(creation === 'if-missing' ? [] : this.forget(name))];
   }
 
   private listing(set: FileSet): string {
@@ -130,6 +131,10 @@ class DuckDbWriter {
       columns.map(({ name }) => name),
     );
     const anyNew = streams.map((set) => `EXISTS (FROM ${listOf(set)})`).join(' OR ');
+    const ifNew = anyNew && `\nWHERE ${anyNew}`;
+    const checks = load.checks.map(({ query, fault }) =>
+      inLines(`SELECT error(${duckText(fault)}) FROM (${translator.query(query)})${ifNew}`),
+    );
     const stamp = duckName(COMMIT_TIME);
     return [
       'BEGIN',
@@ -145,16 +150,20 @@ class DuckDbWriter {
         (name) => `UPDATE ${duckTable(name)} SET ${stamp} = ${time} - INTERVAL 1 MICROSECOND WHERE ${stamp} IS NULL`,
       ),
       ...files.flatMap((set) => [
-        this.listing(set),
-        ...newFiles(set, mine),
-        ...enoughFiles(set),
-        ...reading(set, this.macros),
+        ...step('list', [this.listing(set), ...newFiles(set, mine), ...enoughFiles(set)]),
+        ...reading(set, this.functions),
       ]),
-      `CREATE OR REPLACE TEMP TABLE ${ROWS} AS\n${rows}${anyNew && `\nWHERE ${anyNew}`}`,
-      ...load.checks.map(({ query, fault }) => `SELECT error(${duckText(fault)}) FROM (${translator.query(query)})`),
-      ...(write instanceof Sql ? translator.change(write) : this.create(write, tableRows(write, load))),
-      ...streams.map((set) => `INSERT INTO ${PROGRESS} SELECT ${key}, path, size, ${time} FROM ${listOf(set)}`),
-      ...(windows ? [`INSERT INTO ${PROGRESS} VALUES (${key}, NULL, NULL, ${time})`] : []),
+      ...step('shape', [`CREATE OR REPLACE TEMP TABLE ${ROWS} AS\n${rows}${ifNew}`]),
+      ...step('check', checks),
+      ...step('write', [
+        ...streams.flatMap((set) => replacing(set, target, mine)),
+        ...(write instanceof Sql ? translator.change(write) : this.create(write, tableRows(write, load))),
+        ...enforcing(load.tables[0]!),
+      ]),
+      ...step('record', [
+        ...streams.map((set) => `INSERT INTO ${PROGRESS} SELECT ${key}, path, size, ${time} FROM ${listOf(set)}`),
+        ...(windows ? [`INSERT INTO ${PROGRESS} VALUES (${key}, NULL, NULL, ${time})`] : []),
+      ]),
       'COMMIT',
     ];
   }
@@ -166,24 +175,6 @@ function tableRows({ table }: CreateStep, { columns }: LoadStep): string {
       `CAST(${findByName(columns, name) ? duckName(name) : 'NULL'} AS ${duckType(type)}) AS ${duckName(name)}`,
   );
   return `AS SELECT ${items.join(', ')} FROM ${ROWS}`;
-}
-
-const enoughFiles = (set: FileSet): string[] =>
-  set.minFiles
-    ? [`SELECT error(${duckText(tooFewFiles(set))}) WHERE (SELECT count(*) FROM ${listOf(set)}) < ${set.minFiles}`]
-    : [];
-
-/** Takes the files that were loaded before off the list. */
-function newFiles(set: FileSet, mine: string): string[] {
-  if (!set.logged) return [];
-  const known = `path IN (SELECT path ${mine})`;
-  const same = `(path, size) IN (SELECT path, size ${mine} QUALIFY loaded_at = max(loaded_at) OVER (PARTITION BY path))`;
-  return [
-    `DELETE FROM ${listOf(set)} WHERE ${set.changed === 'skip' ? known : same}`,
-    ...(set.changed === 'stop'
-      ? [`SELECT error(${duckText(CHANGED_FILE)} || path) FROM ${listOf(set)} WHERE ${known}`]
-      : []),
-  ];
 }
 
 function bodyOf(plan: NotebookPlan, live: readonly string[], notes: string[]): { writer: DuckDbWriter; body: string } {
@@ -206,25 +197,28 @@ function fixConstants(plan: NotebookPlan): void {
   for (const name of plan.parameters.live) if (refusals([name]) > refusals([])) plan.parameters.fix(name);
 }
 
-export function duckDbScript(plan: NotebookPlan, name: string, notes: string[]): string {
+export function duckDbScript(plan: NotebookPlan, name: string, notes: string[], location = '.'): string {
   fixConstants(plan);
   const { parameters } = plan;
   const { writer, body } = bodyOf(plan, parameters.live, notes);
   notes.push(...readingNotes(plan), ...planNotes(plan));
-  const variables = parameters.live.map((one) => {
-    const value = parameters.defaultOf(one);
-    const fallback = value === undefined ? `error(${duckText(`Set the variable ${one}.`)})` : duckText(value);
-    return `SET VARIABLE ${duckName(one)} = coalesce(${variable(one)}, ${fallback})`;
-  });
+  if (setsOf(plan).some(({ options, prepared }) => !prepared && duckEncoding(options.encoding) === 'latin-1'))
+    notes.push('DuckDB reads files from Windows as Latin-1, so one with a euro sign or curly quotes stops the load.');
+  if (plan.files.length > 0)
+    notes.push(`The prepared rows are looked for in the folder that ${PREPARED_FOLDER} names.`);
+  const defaults = parameters.live.map((one) => [one, parameters.defaultOf(one)] as const);
+  const variables = [...defaults, ...(plan.files.length > 0 ? [[PREPARED_FOLDER, location] as const] : [])].map(
+    ([one, value]) => {
+      const fallback = value === undefined ? `error(${duckText(`Set the variable ${one}.`)})` : duckText(value);
+      return `SET VARIABLE ${duckName(one)} = coalesce(${variable(one)}, ${fallback})`;
+    },
+  );
   const blocks = [
     commented(headerText(name, USAGE, [...new Set(notes)])),
     ended(variables).join('\n'),
     ended(["SET TimeZone = 'UTC'", ...(writer.keepsProgress ? PROGRESS_TABLE : [])]).join('\n'),
-    [
-      '-- Each conversion gives exactly the value that the text spells, or NULL.',
-      ...ended(writer.macros.definitions),
-    ].join('\n'),
-    `${UNGLOB};`,
+    setsOf(plan).length > 0 &&
+      [commented(FUNCTIONS_REMARK), ...ended([...writer.functions.definitions.map(macroOf), UNGLOB])].join('\n'),
     body,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

@@ -10,10 +10,12 @@ import { translateChange, translateQuery, type Environment } from '../../warehou
 import type { QueryOptions } from '../../warehouses/duckdb/translator/index.ts';
 import { withoutPlaces } from '../../warehouses/duckdb/translator/raise.ts';
 import { sameTable, tableLabel } from '../../warehouses/names.ts';
-import type { TableInfo } from '../../warehouses/warehouse.ts';
 import type { LoadStep, Names } from '../plan/steps.ts';
+import type { Shape } from '../plan/tables.ts';
 import { withVariables } from '../plan/variables.ts';
 import { refusal } from '../refusal.ts';
+import { inLines } from './lines.ts';
+import { nextValue } from './tables.ts';
 
 export const variable = (name: string): string => `getvariable(${duckText(name)})`;
 
@@ -29,7 +31,7 @@ export class Translator {
   private readonly live: readonly string[];
 
   constructor({ namespace, tables }: Names, relations: ReadonlyMap<string, Relation>, live: readonly string[]) {
-    const find = (reference: ObjectName): TableInfo => {
+    const find = (reference: ObjectName): Shape => {
       const name = tableName(reference, namespace);
       const table = tables.find((one) => sameTable(one.name, name));
       if (table) return table;
@@ -44,7 +46,13 @@ export class Translator {
         const { name, columns } = find(reference);
         return { ...tableRelation({ sql: duckTable(name), columns }), path: [name.catalog, name.schema, name.table] };
       },
-      target: (reference) => ({ sql: duckTable(find(reference).name), info: find(reference) }),
+      target: (reference) => {
+        const table = find(reference);
+        const columns = table.columns.map((one) =>
+          one.identity ? { ...one, nativeDefault: nextValue(table, one) } : one,
+        );
+        return { sql: duckTable(table.name), info: { ...table, columns } };
+      },
       parameter: (name) => {
         const type = ['loadbook_start', 'loadbook_time'].includes(name) ? TIMESTAMP : STRING;
         return { sql: `CAST(${variable(name)} AS ${duckType(type)})`, type };
@@ -63,17 +71,23 @@ export class Translator {
       ...columns.map(({ field, type }) => `CAST(${field} AS ${duckType(type)})`),
       ...Object.values(traces),
     ];
+    if (names && names.length !== values.length)
+      throw refusal(
+        'a * over a table that gains columns later',
+        'The script creates the table with all of them.',
+        'List the columns.',
+      );
     const items = values.map(
       (value, index) => `${value} AS ${duckName((names?.[index] ?? columns[index]!.name) || '_')}`,
     );
-    return `SELECT ${items.join(', ')}\nFROM ${withoutPlaces(sql)}`;
+    return inLines(`SELECT ${items.join(', ')} FROM ${withoutPlaces(sql)}`);
   }
 
   change(text: Sql): string[] {
     const steps = this.translating(text, (change: Insert | Merge | Update | Delete) =>
       translateChange(change, this.environment),
     );
-    return steps.map(({ sql }) => withoutPlaces(sql).replace(/ RETURNING merge_action$/, ''));
+    return steps.map(({ sql }) => inLines(withoutPlaces(sql).replace(/ RETURNING merge_action$/, '')));
   }
 
   private translating<Parsed, T>(text: Sql, translate: (statement: Parsed) => T): T {

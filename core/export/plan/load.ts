@@ -23,23 +23,15 @@ import { STRING } from '../../sql/types.ts';
 import { isPathTable, tableLabel, tableSql } from '../../warehouses/names.ts';
 import { preparedRows } from '../duckdb/translate.ts';
 import { refusal } from '../refusal.ts';
-import type { FileSet } from './file-set.ts';
-import { fileSetsOf, parquetOf, tablesOf, withReading, type Planning } from './sources.ts';
+import { parquetOf } from '../reading/choose.ts';
+import type { Taking } from '../reading/file-set.ts';
+import { fileSetsOf, tablesOf, withReading, type Planning } from './sources.ts';
 import { ROWS, type Action, type CreateStep, type Creation, type LoadStep } from './steps.ts';
+import { idOf, shapeOf } from './tables.ts';
 import { markedParameter, RUN_VARIABLES } from './variables.ts';
 
 export const creationOf = ({ replace, ifNotExists }: { replace: boolean; ifNotExists: boolean }): Creation =>
   replace ? 'replace' : ifNotExists ? 'if-missing' : 'new';
-
-/** A script makes a table from its columns alone. */
-export function checkPlainTable({ checks, columns, location, properties }: CreateTable): void {
-  const subject =
-    (checks.length > 0 && 'a CHECK constraint') ||
-    (columns.some(({ generated, identity }) => generated ?? identity) && 'a generated column') ||
-    (properties.length > 0 && 'TBLPROPERTIES') ||
-    (location !== undefined && 'a LOCATION');
-  if (subject) throw refusal(subject, "A script makes its tables from their columns' names, types and defaults alone.");
-}
 
 function jobOf({ options }: CreateJob): Setting['job'] {
   const settings = { ...DEFAULT_SETTINGS, ...jobSettings(options, instantOf(Date.now())) };
@@ -55,11 +47,12 @@ function withWindow(request: WriteRequest): WriteRequest {
 }
 
 /** A snapshot that replaces rows is simply read on every run. */
-function takingOf(setting: Setting, { stream, delivery }: FileSource): Pick<FileSet, 'logged' | 'changed'> {
+function takingOf(setting: Setting, { stream, delivery }: FileSource): Taking {
   const { request } = setting;
   const whole = delivery.force || replacingWords(request) || request.statement.kind === 'create-table';
   const changed = delivery.changedFiles ?? (mannerOf(setting) === 'append' ? 'hold' : 'load');
-  return { logged: stream && !whole, changed: changed === 'load' || changed === 'skip' ? changed : 'stop' };
+  if (changed === 'hold') return { logged: stream && !whole, changed: 'stop' };
+  return { logged: stream && !whole, changed: changed === 'replace' && !hasLineage(setting) ? 'stop' : changed };
 }
 
 /** A write that replaces rows needs some, and `minRows` may ask for more. */
@@ -70,7 +63,6 @@ function rowGuards(setting: Setting): DeferredCheck[] {
   return request.sources.flatMap((source) => {
     const { minRows = replaces ? 1 : 0 } = source.delivery;
     if (minRows === 0) return [];
-    if (takingOf(setting, source).logged) throw refusal('minRows on a stream', 'A run may find no new files.');
     return {
       query: sql`SELECT count(*) FROM ${identifier(source.relation)} HAVING count(*) < ${literal(minRows)}`,
       fault: `The files hold too few rows: the least is ${minRows}.`,
@@ -118,7 +110,6 @@ export async function planLoad(
   const written = writeRequest(text, write, scope, new Expander(scope, false, markedParameter));
   const { target, namespace } = written;
   if (isPathTable(target)) throw refusal('a write to a path', 'A script writes to named tables.');
-  if (write.kind === 'create-table') checkPlainTable(write);
   const windows = job && windowCall(written.statement) && (await windowTables(written, work)).map(({ name }) => name);
   if (windows) await stampRows(written, BEGINNING, work);
   const request = job ? withWindow(written) : written;
@@ -146,7 +137,8 @@ export async function planLoad(
       await connection.execute(request.text.edit([empty]), context);
     }
     await source.release();
-    const shaped = (await connection.describeTable(target))!;
+    const shaped = (await shapeOf(target, work))!;
+    planning.history.set(idOf(shaped), true);
     const create: CreateStep = { kind: 'create', table: shaped, creation: 'if-missing' };
     if (!plan.statement) return [create];
 
@@ -165,7 +157,10 @@ export async function planLoad(
       traces: outline.traces.filter((trace) => used.includes(TRACE_COLUMNS[trace].name)),
       windows,
       checks,
-      write: write.kind === 'create-table' ? { ...create, creation: creationOf(write) } : plan.statement,
+      write:
+        write.kind === 'create-table'
+          ? { ...create, creation: creationOf(write), location: write.location }
+          : plan.statement,
     };
     if (prepares && read.length === 0)
       load.prepared = await parquetOf(preparedRows(load, context.relations!, prepares), work);

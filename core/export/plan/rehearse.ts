@@ -7,16 +7,14 @@ import type { Cell } from '../../notebook/format.ts';
 import { notebookParameters } from '../../notebook/parameters.ts';
 import type { Statement } from '../../sql/ast/index.ts';
 import { sameName } from '../../sql/names.ts';
-import { Sql } from '../../sql/text.ts';
 import { tokenize } from '../../sql/tokens.ts';
 import { findAll } from '../../sql/walk.ts';
-import { tableLabel } from '../../warehouses/names.ts';
-import type { TableInfo } from '../../warehouses/warehouse.ts';
 import { placed } from '../refusal.ts';
 import type { ExportOptions } from '../targets.ts';
 import type { Planning } from './sources.ts';
 import { planStep } from './statement.ts';
-import { actionsOf, type NotebookPlan, type PlannedCell, type PlannedStatement } from './steps.ts';
+import type { NotebookPlan, PlannedCell, PlannedStatement } from './steps.ts';
+import { settleTables } from './tables.ts';
 import { Parameters } from './variables.ts';
 
 const commentsIn = ({ kind, text }: Cell, within: Span): string[] =>
@@ -42,7 +40,11 @@ async function planStatement(
 ): Promise<Pick<PlannedStatement, 'actions' | 'remark'>> {
   try {
     const planned = await planStep(step, scope, planning);
-    return typeof planned === 'string' ? { actions: [], remark: planned } : { actions: planned };
+    if (typeof planned === 'string') return { actions: [], remark: planned };
+    return {
+      actions: planned,
+      remark: planned[0]?.kind === 'reshape' ? 'This change is part of the CREATE TABLE above.' : undefined,
+    };
   } catch (error) {
     const refused = error instanceof LoadbookError && error.explanation.cause === 'unsupported';
     if (!refused || parsed(step)[0]?.kind !== 'query') throw placed(error, step.position);
@@ -56,27 +58,6 @@ export function leftOut({ explanation: { summary } }: LoadbookError, notes: stri
   return `Left out. ${summary}`;
 }
 
-/** Creates each table once, with all the columns that it gains later, since a script cannot add a column only if it is missing. */
-function settleTables(cells: readonly PlannedCell[]): void {
-  const keyOf = ({ id, name }: TableInfo): string => id ?? tableLabel(name);
-  const actions = actionsOf({ cells: [...cells] });
-  const seen = actions.flatMap((action) =>
-    'tables' in action ? action.tables : 'table' in action ? action.table : [],
-  );
-  const last = new Map(seen.map((table) => [keyOf(table), table]));
-  const made = new Set<string>();
-  for (const statement of cells.flatMap(({ statements }) => statements)) {
-    statement.actions = statement.actions.filter((action) => {
-      if ('tables' in action) action.tables = action.tables.map((table) => last.get(keyOf(table))!);
-      const create = action.kind === 'load' ? action.write : action;
-      if (create instanceof Sql || create.kind !== 'create') return true;
-      create.table = last.get(keyOf(create.table))!;
-      const isFirst = made.size < made.add(keyOf(create.table)).size;
-      return create !== action || (isFirst && create.table.columns.length > 0);
-    });
-  }
-}
-
 function namesCatalog(statement: Statement, catalog: string, scope: Scope): boolean {
   const least = statement.kind === 'use' ? (statement.object === 'catalog' ? 1 : 2) : 3;
   return findAll(statement, 'name')
@@ -84,12 +65,14 @@ function namesCatalog(statement: Statement, catalog: string, scope: Scope): bool
     .some((parts) => parts.length >= least && sameName(parts[0]!, catalog));
 }
 
+export type Wanted = Pick<Planning, 'notes' | 'prepares' | 'engine'>;
+
 /** Plans every statement on the embedded warehouse, in a transaction that is rolled back. */
 export function rehearse(
   site: Site,
   cells: readonly Cell[],
-  { parameters: values = {}, signal }: ExportOptions,
-  { notes, prepares }: Pick<Planning, 'notes' | 'prepares'>,
+  { parameters: values = {}, name = 'notebook', signal }: ExportOptions,
+  wanted: Wanted,
 ): Promise<NotebookPlan> {
   const steps = cells.flatMap(stepsOf);
   const { defaultNamespace } = site.warehouse;
@@ -101,7 +84,7 @@ export function rehearse(
 
   return withWork(site, { dryRun: true, signal }, (work) =>
     work.committer.turn([], { signal }, async () => {
-      const planning = { work, steps, parameters, notes, prepares };
+      const planning: Planning = { ...wanted, work, steps, parameters, name, files: [], history: new Map() };
       const planned: PlannedCell[] = [];
       for (const cell of cells) {
         const own: PlannedStatement[] = [];
@@ -119,7 +102,12 @@ export function rehearse(
         planned.push({ cell, statements: own, below: commentsIn(cell, { start, end: cell.text.length }) });
       }
       settleTables(planned);
-      return { cells: planned, parameters, impliedCatalog: isNamed ? undefined : defaultNamespace.catalog };
+      return {
+        cells: planned,
+        parameters,
+        files: planning.files,
+        impliedCatalog: isNamed ? undefined : defaultNamespace.catalog,
+      };
     }),
   );
 }

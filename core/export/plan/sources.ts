@@ -1,21 +1,19 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import type { FileSource } from '../../load/file-source.ts';
 import { allFiles } from '../../load/files/select.ts';
 import { Reading } from '../../load/reading.ts';
 import type { Work } from '../../load/work.ts';
 import type { Relation } from '../../local/relation.ts';
-import { makeScratchFolder, removeScratchFolder } from '../../local/scratch.ts';
-import { duckText } from '../../local/spelling.ts';
 import type { Step } from '../../engine/steps.ts';
 import { LoadbookError } from '../../errors/error.ts';
 import type { Expression } from '../../sql/ast/index.ts';
 import { findAll, type AnyNode } from '../../sql/walk.ts';
 import { sameTable, tableNameOf } from '../../warehouses/names.ts';
-import type { Namespace, TableInfo, TableName } from '../../warehouses/warehouse.ts';
-import { checkReading } from '../duckdb/files.ts';
-import { fileSetOf, type FileSet } from './file-set.ts';
-import { selectionOf } from './selection.ts';
+import type { Namespace, TableName } from '../../warehouses/warehouse.ts';
+import { chooseReading, type Engine } from '../reading/choose.ts';
+import { fileSetOf, type FileSet, type Taking } from '../reading/file-set.ts';
+import { selectionOf } from '../reading/selection.ts';
+import type { Exported } from '../targets.ts';
+import { shapeOf, type Shape } from './tables.ts';
 import type { Parameters } from './variables.ts';
 
 /** What planning one statement has at hand. */
@@ -23,7 +21,13 @@ export interface Planning {
   work: Work;
   steps: readonly Step[];
   parameters: Parameters;
+  name: string;
   notes: string[];
+  /** What runs the script, if it reads files by itself, and the rows prepared for those that it cannot read. */
+  engine?: Engine;
+  files: Exported['files'];
+  /** The tables that the script has made so far, by `idOf`, and whether it has written to each. */
+  history: Map<string, boolean>;
   /** Set when rows are prepared now, in place of files being read by the script. It names their columns. */
   prepares?: (column: string) => string;
 }
@@ -55,17 +59,18 @@ function pathOf({ position }: FileSource, steps: readonly Step[]): Expression {
 export async function fileSetsOf(
   reading: Reading,
   relations: ReadonlyMap<string, Relation>,
-  { work, steps, parameters }: Planning,
-  taking: (source: FileSource) => Pick<FileSet, 'logged' | 'changed'> = () => ({ logged: false, changed: 'load' }),
+  planning: Planning,
+  taking: (source: FileSource) => Taking = () => ({ logged: false, changed: 'load' }),
 ): Promise<FileSet[]> {
+  const { work, steps, parameters } = planning;
   const sets: FileSet[] = [];
   for (const part of reading.parts) {
     const { source } = part;
     const relation = relations.get(source.relation)!;
     const selection = selectionOf(source, pathOf(source, steps), work.places, parameters);
-    const set = fileSetOf(part, relation, { selection, ...taking(source) });
-    await checkReading(set, relation, work, source.position);
-    sets.push(set);
+    sets.push(
+      await chooseReading(fileSetOf(part, relation, selection, taking(source)), relation, planning, source.position),
+    );
   }
   return sets;
 }
@@ -74,26 +79,13 @@ export async function fileSetsOf(
 export async function tablesOf(
   root: AnyNode,
   namespace: Namespace,
-  { connection }: Work,
+  work: Work,
   others: readonly TableName[] = [],
-): Promise<TableInfo[]> {
-  const tables: TableInfo[] = [];
+): Promise<Shape[]> {
+  const tables: Shape[] = [];
   for (const name of [...others, ...findAll(root, 'table').map((one) => tableNameOf(one.name.parts, namespace))]) {
-    const table = tables.some((known) => sameTable(known.name, name))
-      ? undefined
-      : await connection.describeTable(name);
+    const table = tables.some((known) => sameTable(known.name, name)) ? undefined : await shapeOf(name, work);
     if (table) tables.push(table);
   }
   return tables;
-}
-
-export async function parquetOf(query: string, { connection, signal }: Work): Promise<Uint8Array> {
-  const folder = makeScratchFolder();
-  try {
-    const file = path.join(folder, 'rows.parquet');
-    await connection.local.run(`COPY (${query}) TO ${duckText(file)} (FORMAT parquet)`, { signal });
-    return await readFile(file);
-  } finally {
-    removeScratchFolder(folder);
-  }
 }

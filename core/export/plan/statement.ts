@@ -8,11 +8,12 @@ import { cellFacts } from '../../notebook/facts.ts';
 import type { CreateJob, Delete, Query, RunJob, Statement, Update } from '../../sql/ast/index.ts';
 import { parseStatement } from '../../sql/parser/index.ts';
 import { sql, type Sql } from '../../sql/text.ts';
-import { tableSql } from '../../warehouses/names.ts';
+import { sameTable, tableNameOf, tableSql } from '../../warehouses/names.ts';
 import { refusal } from '../refusal.ts';
-import { checkPlainTable, creationOf, planLoad } from './load.ts';
+import { creationOf, planLoad } from './load.ts';
 import { fileSetsOf, tablesOf, withReading, type Planning } from './sources.ts';
 import type { Action, Names } from './steps.ts';
+import { idOf, planAlter, shapeOf } from './tables.ts';
 import { markedParameter } from './variables.ts';
 
 const CHANGES_NO_ROWS = 'Left out: it changes no rows.';
@@ -93,10 +94,19 @@ async function planOther(
     case 'run-job':
       return planRunJob(statement, scope, planning);
     case 'create-table': {
-      checkPlainTable(statement);
       await define();
-      const table = (await connection.describeTable(scope.tableName(statement.name)))!;
-      return [{ kind: 'create', table, creation: creationOf(statement) }];
+      const table = (await shapeOf(scope.tableName(statement.name), planning.work))!;
+      planning.history.set(idOf(table), planning.history.get(idOf(table)) ?? false);
+      return [{ kind: 'create', table, creation: creationOf(statement), location: statement.location }];
+    }
+    case 'alter-table': {
+      const name = scope.tableName(statement.name);
+      const table = (await shapeOf(name, planning.work))!;
+      await define();
+      const renamed = statement.change.do === 'rename' && tableNameOf(scope.nameParts(statement.change.to), name);
+      const after = await shapeOf(renamed || name, planning.work);
+      if (table.kind !== 'table' || !after || !sameTable({ ...after.name, table: name.table }, name)) break;
+      return [planAlter(statement, table, after, planning.history)];
     }
     case 'create-view': {
       await define();

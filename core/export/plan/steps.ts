@@ -5,8 +5,10 @@ import type { Trace } from '../../local/relation.ts';
 import type { Cell } from '../../notebook/format.ts';
 import type { Sql } from '../../sql/text.ts';
 import type { Column } from '../../sql/types.ts';
-import type { Namespace, TableInfo, TableName } from '../../warehouses/warehouse.ts';
-import type { FileSet } from './file-set.ts';
+import type { Namespace, TableName } from '../../warehouses/warehouse.ts';
+import type { FileSet } from '../reading/file-set.ts';
+import type { Exported } from '../targets.ts';
+import type { Alteration, Shape } from './tables.ts';
 import type { Parameters } from './variables.ts';
 
 /** The name under which a load's statement and checks find its rows. */
@@ -15,7 +17,7 @@ export const ROWS = 'loadbook_rows';
 /** What the names in a step's SQL stand for. */
 export interface Names {
   namespace: Namespace;
-  tables: TableInfo[];
+  tables: Shape[];
   files: FileSet[];
 }
 
@@ -43,13 +45,25 @@ export interface LoadStep extends Names {
 export interface CreateStep {
   kind: 'create';
   /** With every column that the notebook goes on to give it. */
-  table: TableInfo;
+  table: Shape;
   creation: Creation;
+  location?: string;
+}
+
+export interface AlterStep {
+  kind: 'alter';
+  change: Alteration;
+  table: Shape;
+  after: Shape;
 }
 
 export type Action =
   | LoadStep
   | CreateStep
+  | AlterStep
+  /** Gives a table more to be created with. */
+  | { kind: 'reshape'; table: Shape }
+  /** The first of a change's `tables` is its target. */
   | ({ kind: 'query' | 'change'; text: Sql } & Names)
   | ({ kind: 'view'; name: TableName; columns: string[]; creation: Creation; text: Sql } & Names)
   | { kind: 'drop'; object: 'table' | 'view'; name: TableName; ifExists: boolean }
@@ -76,12 +90,17 @@ export interface PlannedCell {
 export interface NotebookPlan {
   cells: PlannedCell[];
   parameters: Parameters;
+  /** The prepared rows of files that the script cannot read. */
+  files: Exported['files'];
   /** The catalog that names fall into unasked. A script leaves it to its own connection. */
   impliedCatalog: string | undefined;
 }
 
 export const actionsOf = ({ cells }: Pick<NotebookPlan, 'cells'>): Action[] =>
   cells.flatMap(({ statements }) => statements.flatMap(({ actions }) => actions));
+
+export const setsOf = (plan: NotebookPlan): FileSet[] =>
+  actionsOf(plan).flatMap((action) => ('files' in action ? action.files : []));
 
 export const loadsOf = (plan: NotebookPlan): LoadStep[] => actionsOf(plan).filter((action) => action.kind === 'load');
 

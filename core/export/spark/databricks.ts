@@ -1,9 +1,9 @@
 import { serializeNotebook, type Cell } from '../../notebook/format.ts';
-import { quoteName, quoteText } from '../../sql/names.ts';
+import { findByName, quoteName, quoteText } from '../../sql/names.ts';
 import { typeName } from '../../sql/types.ts';
 import { headerText } from '../comments.ts';
 import { cellBody } from '../layout.ts';
-import type { FileSet } from '../plan/file-set.ts';
+import { isTyped, skipsOthers, type FileSet } from '../reading/file-set.ts';
 import type { NotebookPlan } from '../plan/steps.ts';
 import { FILE, FOLDER, namesOf, readerOptions } from './files.ts';
 import { parameterVariable } from './text.ts';
@@ -16,23 +16,45 @@ const RESCUED = 'loadbook_rescued';
 
 function readFiles(set: FileSet, options: readonly [string, string][]): string {
   const all = [...options, ['recursiveFileLookup', String(set.selection.deep)], ['partitionColumns', '']];
-  return `read_files(${namesOf(set).root},\n  ${all.map(([name, value]) => `${name!} => ${quoteText(value!)}`).join(', ')})`;
+  return `read_files(${namesOf(set).root},\n  ${all.map(([name, value]) => `${name!} => ${quoteText(value!)}`).join(',\n  ')})`;
 }
 
 /** Naming a rescued column makes Databricks pair each file's columns by name, and shows what the schema has no place for. */
 function read(set: FileSet): string {
   const { text, chosen } = namesOf(set);
-  const stored = set.format === 'parquet' ? set.columns.filter(({ hidden }) => !hidden) : set.raw;
+  const stored = isTyped(set) ? set.columns.filter(({ name }) => findByName(set.raw, name)) : set.raw;
   const schema = stored.map(({ name, type }) => `${quoteName(name)} ${typeName(type)}`).join(', ');
   const items = set.raw.map(({ name, type }) =>
     stored === set.raw ? quoteName(name) : `CAST(${quoteName(name)} AS ${typeName(type)}) AS ${quoteName(name)}`,
   );
   const stranger = `raise_error(concat('A file has a new column or type: ', ${RESCUED}))`;
+  const isChosen = `map_contains_key(${chosen}, _metadata.file_path)`;
+  const rescues = set.format !== 'text';
+  const options: [string, string][] = rescues
+    ? [
+        ['schema', schema],
+        ['rescuedDataColumn', RESCUED],
+      ]
+    : [];
+  const tests =
+    rescues && !skipsOthers(set)
+      ? `\n  AND CASE WHEN ${RESCUED} IS NOT NULL AND ${isChosen} THEN ${stranger} ELSE true END`
+      : '';
   return `CREATE OR REPLACE TEMP VIEW ${text} AS
 SELECT ${items.join(', ')}, _metadata AS ${FILE}
-FROM ${readFiles(set, [['format', set.format], ['schema', schema], ['rescuedDataColumn', RESCUED], ...readerOptions(set)])}
-WHERE map_contains_key(${chosen}, _metadata.file_path)
-  AND CASE WHEN ${RESCUED} IS NOT NULL AND map_contains_key(${chosen}, _metadata.file_path) THEN ${stranger} ELSE true END;`;
+FROM ${readFiles(set, [['format', set.format], ...options, ...readerOptions(set)])}
+WHERE ${isChosen}${tests};`;
+}
+
+function open(set: FileSet): string {
+  const { stored, root } = namesOf(set);
+  const head = `CREATE OR REPLACE TEMP VIEW ${stored} AS SELECT *`;
+  if (set.prepared)
+    return `${head} FROM read_files(${FOLDER} || ${quoteText(`/${set.prepared}`)}, format => 'parquet');`;
+  // IDENTIFIER does not take a path in every version.
+  return `DECLARE OR REPLACE VARIABLE loadbook_statement STRING;
+SET VAR loadbook_statement = '${head}, _metadata AS ${FILE} FROM delta.\`' || replace(${root}, '\`', '\`\`') || '\`';
+EXECUTE IMMEDIATE loadbook_statement;`;
 }
 
 const run = (statement: string): string => `${statement};`;
@@ -40,12 +62,14 @@ const run = (statement: string): string => `${statement};`;
 const HOST: SparkHost = {
   fold: (name) => name,
   hasCatalogs: true,
+  hasGeneratedColumns: true,
   defaultSchema: undefined,
   run,
   show: run,
   list: (set) =>
-    `CREATE OR REPLACE TEMP VIEW ${namesOf(set).listing} AS\nSELECT _metadata AS ${FILE} FROM ${readFiles(set, [['format', 'binaryFile']])};`,
+    `CREATE OR REPLACE TEMP VIEW ${namesOf(set).listing} AS\nSELECT _metadata AS ${FILE}${set.prepared ? ', content' : ''} FROM ${readFiles(set, [['format', 'binaryFile']])};`,
   read,
+  open,
   onlyIf: (_, code) => code,
 };
 
@@ -57,6 +81,7 @@ export function databricksScript(plan: NotebookPlan, name: string, notes: string
   });
   notes.push(...writer.notes);
   if (location === undefined) notes.push(`Upload the notebook's files to a volume, and set ${FOLDER} to it.`);
+  if (plan.files.length > 0) notes.push(`Upload the prepared rows to ${FOLDER} too.`);
   const declare = (variable: string, value: string | undefined): string =>
     value === undefined
       ? `-- A secret: declare it before this notebook runs, or read it here with secret(scope, key).\nSELECT length(${variable}) > 0 AS is_set;`

@@ -1,13 +1,11 @@
 import { TRACE_COLUMNS } from '../../local/relation.ts';
 import { quoteName, quoteText } from '../../sql/names.ts';
-import { identifier } from '../../sql/text.ts';
-import { sameType, typeName } from '../../sql/types.ts';
-import { isAbsent } from '../../warehouses/databricks/remote/conversion.ts';
+import { typeName } from '../../sql/types.ts';
 import { optionsFor } from '../../warehouses/databricks/remote/reader.ts';
-import { CHANGED_FILE } from '../layout.ts';
-import { exactIn } from '../plan/conversion.ts';
-import type { Conversion, FileSet } from '../plan/file-set.ts';
-import { latestFirst } from '../plan/selection.ts';
+import { CHANGED_FILE, NOT_PREPARED } from '../layout.ts';
+import { ARGUMENT, converted, type Definition, type Functions } from '../reading/converted.ts';
+import { isTyped, type FileSet } from '../reading/file-set.ts';
+import { latestFirst, timeTests } from '../reading/selection.ts';
 import type { Parameters } from '../plan/variables.ts';
 import { parameterVariable, type Extras } from './text.ts';
 
@@ -19,18 +17,24 @@ export const FILE = 'loadbook_file';
 export const namesOf = ({ name }: FileSet) => ({
   root: `${name}_root`,
   listing: `${name}_listing`,
-  /** A map from each file's address to its path and size. */
+  /** A map from each file's address to its path, its size, and its path below the root. */
   chosen: `${name}_chosen`,
   text: `${name}_text`,
+  /** The rows of a Delta table, or those that were prepared. */
+  stored: `${name}_stored`,
 });
 
 export const declarations = (set: FileSet): string[] => [
   `DECLARE OR REPLACE VARIABLE ${namesOf(set).root} STRING`,
-  `DECLARE OR REPLACE VARIABLE ${namesOf(set).chosen} MAP<STRING, STRUCT<path: STRING, size: BIGINT>>`,
+  `DECLARE OR REPLACE VARIABLE ${namesOf(set).chosen} MAP<STRING, STRUCT<path: STRING, size: BIGINT, below: STRING>>`,
 ];
 
+/** A Delta table is read whole, and names its own files. */
+export const isListed = ({ format }: FileSet): boolean => format !== 'delta';
+
 export function readerOptions({ format, files, options }: FileSet): [string, string][] {
-  const mode = format === 'parquet' ? undefined : (options.mode ?? 'FAILFAST');
+  const mode =
+    isTyped({ format }) || format === 'text' ? undefined : options.mode === 'DROPMALFORMED' ? options.mode : 'FAILFAST';
   const all = { ...optionsFor(format, files, { ...options, primitivesAsString: true }, false), mode };
   return Object.entries(all).flatMap(([name, value]): [string, string][] =>
     value === undefined ? [] : [[name, String(value)]],
@@ -49,7 +53,11 @@ function baseOf({ selection: { base, written } }: FileSet, parameters: Parameter
 
 export function setRoot(set: FileSet, parameters: Parameters): string {
   const base = baseOf(set, parameters);
-  const whole = `if(${base} RLIKE '^(/|[A-Za-z0-9]+:)', ${base}, rtrim('/', ${FOLDER}) || '/' || ${base})`;
+  const under = `rtrim('/', ${FOLDER}) || '/' || ${base}`;
+  const isPlain =
+    base === quoteText(set.selection.written) && /^\w[^:]*$/.test(set.selection.written) && !base.includes('/.');
+  if (isPlain) return `SET VAR ${namesOf(set).root} = ${under}`;
+  const whole = `if(${base} RLIKE '^(/|[A-Za-z0-9]+:)', ${base}, ${under})`;
   return `SET VAR ${namesOf(set).root} = regexp_replace(${whole}, '(/[.]|/[^/.][^/]*/[.][.])(?=/|$)', '')`;
 }
 
@@ -59,13 +67,21 @@ export function choose(set: FileSet, parameters: Parameters, mine: string): stri
   const { isFile, tests } = set.selection;
   const base = baseOf(set, parameters);
   const subjects = { below: 'below', name: "substring_index(address, '/', -1)" };
-  const conditions = tests.map(({ subject, pattern }) => `${subjects[subject]} RLIKE ${quoteText(`^(?:${pattern})$`)}`);
-  const start = `regexp_replace(${root}, '^[A-Za-z0-9]+:/*', '') || '/'`;
-  const below = `if(contains(address, ${start}), substring(address, instr(address, ${start}) + length(${start})), raise_error(address || ' is not under ' || ${root}))`;
+  const { latestFile, maxFilesPerRun } = set.delivery;
+  const conditions = [
+    ...tests.map(({ subject, pattern }) => `${subjects[subject]} RLIKE ${quoteText(`^(?:${pattern})$`)}`),
+    ...timeTests(set, 'modified', 'TIMESTAMP'),
+  ];
+  const below = [
+    `regexp_replace(${root}, '^[A-Za-z0-9]+:/*', '') || '/' AS start,`,
+    'if(contains(address, start), substring(address, instr(address, start) + length(start)),',
+    `  raise_error(address || ' is not under ' || ${root}))`,
+  ].join('\n      ');
   const replaceAll = (text: string, pattern: string, prefix: string): string =>
     `regexp_replace(${text}, '${pattern}', '${prefix}$1')`;
   const isNew = {
     load: 'loaded_size IS NULL OR loaded_size <> size',
+    replace: 'loaded_size IS NULL OR loaded_size <> size',
     skip: 'loaded_size IS NULL',
     stop: `CASE WHEN loaded_size <> size THEN raise_error(${quoteText(CHANGED_FILE)} || path) ELSE loaded_size IS NULL END`,
   }[set.changed];
@@ -73,49 +89,64 @@ export function choose(set: FileSet, parameters: Parameters, mine: string): stri
     `SET VAR ${chosen} = (`,
     `  WITH listed AS (`,
     `    SELECT ${FILE}.file_path AS uri, ${FILE}.file_size AS size, ${FILE}.file_modification_time AS modified,`,
-    `      url_decode(replace(uri, '+', '%2B')) AS address${isFile ? '' : `,\n      ${below} AS below`}`,
+    `      url_decode(replace(uri, '+', '%2B')) AS address,`,
+    `      ${isFile ? "''" : below} AS below`,
     `    FROM ${listing}`,
     `  ), matching AS (`,
-    `    SELECT uri, size, regexp_replace(${isFile ? base : `${base} || '/' || below`}, '^([.]/)+', '') AS path FROM listed`,
-    ...(conditions.length > 0 ? [`    WHERE ${conditions.join(' AND ')}`] : []),
-    ...(set.latest ? [`    ${latestFirst(set.latest, 'modified', replaceAll)}`] : []),
-    `  )`,
-    `  SELECT map_from_entries(collect_list(struct(uri, struct(path, size)))) FROM matching`,
+    `    SELECT uri, size, modified, below, regexp_replace(${isFile ? base : `${base} || '/' || below`}, '^([.]/)+', '') AS path FROM listed`,
+    ...(conditions.length > 0 ? [`    WHERE ${conditions.join('\n      AND ')}`] : []),
+    ...(latestFile ? [`    ${latestFirst(latestFile, 'modified', replaceAll)}`] : []),
     ...(set.logged
       ? [
-          `  LEFT JOIN (SELECT path, max_by(size, loaded_at) AS loaded_size ${mine} AND state = 'done' GROUP BY path) USING (path)`,
-          `  WHERE ${isNew}`,
+          '  ), pending AS (',
+          '    SELECT * FROM matching',
+          `    LEFT JOIN (SELECT path, max_by(size, loaded_at) AS loaded_size\n      ${mine} AND state = 'done' GROUP BY path) USING (path)`,
+          `    WHERE ${isNew}`,
+          ...(maxFilesPerRun ? [`    ORDER BY modified, path LIMIT ${maxFilesPerRun}`] : []),
         ]
       : []),
+    '  )',
+    `  SELECT map_from_entries(collect_list(struct(uri, struct(path, size, below)))) FROM ${set.logged ? 'pending' : 'matching'}`,
     ')',
   ].join('\n');
 }
 
+const castItems = ({ raw }: FileSet, table: string): string =>
+  raw
+    .map(({ name, type }) => `CAST(${table}.${quoteName(name)} AS ${typeName(type)}) AS ${quoteName(name)}`)
+    .join(', ');
+
+/** Makes the view `text` from the view `stored`. */
+export function fromStored(set: FileSet): string {
+  const { text, stored, listing, chosen } = namesOf(set);
+  const head = `CREATE OR REPLACE TEMP VIEW ${text} AS\nSELECT ${castItems(set, stored)}`;
+  if (!set.prepared) return `${head}, ${FILE} FROM ${stored}`;
+  const listed = `try_element_at(${chosen}, ${FILE}.file_path)`;
+  return `${head}, file.${FILE}
+FROM (SELECT ${FILE}, ${listed} AS listed, sha2(content, 256) AS sha256 FROM ${listing} WHERE ${listed}.size > 0) AS file
+LEFT JOIN ${stored} ON loadbook_below = file.listed.below AND loadbook_sha256 = file.sha256
+WHERE CASE WHEN loadbook_sha256 IS NULL THEN raise_error(file.listed.path || ${quoteText(NOT_PREPARED)}) ELSE loadbook_row IS NOT NULL END`;
+}
+
+export const functionOf = ({ name, from, to, body }: Definition): string =>
+  `CREATE OR REPLACE TEMPORARY FUNCTION ${name}(${ARGUMENT} ${typeName(from)}) RETURNS ${to.kind === 'string' ? 'string' : typeName(to)}\nRETURN ${body.text}`;
+
 /** The view that converts the files' text, each value behind a check. */
-export function converted(set: FileSet, { metadata, file }: Extras): string {
+export function typedView(set: FileSet, { metadata, file }: Extras, functions: Functions): string {
   const { chosen, text } = namesOf(set);
-  const path = `try_element_at(${chosen}, ${FILE}.file_path).path`;
-  const typed = set.conversions.filter(({ from, type }) => !sameType(from.type, type));
-  const exact = ({ from, type }: Conversion): string =>
-    exactIn(identifier(from.name), from.type, type, set.options).text;
-  const absent = ({ from }: Conversion): string => isAbsent(identifier(from.name), from.type).text;
-  const valueOf = (conversion: Conversion): string => {
-    const { from, type, field } = conversion;
-    if (!typed.includes(conversion)) return `${quoteName(from.name)} AS ${quoteName(field)}`;
-    const complaint = quoteText(` does not fit the ${typeName(type)} column ${from.name}.`);
-    const misfit = `raise_error(concat(${FILE}.file_name, ': ', CAST(${quoteName(from.name)} AS STRING), ${complaint}))`;
-    return `CASE WHEN NOT (${absent(conversion)}) THEN coalesce(\n    ${exact(conversion)},\n    ${misfit}) END AS ${quoteName(field)}`;
+  const listed = `try_element_at(${chosen}, ${FILE}.file_path)`;
+  const path = isListed(set) ? `${listed}.path` : `${FILE}.file_path`;
+  const words = {
+    name: quoteName,
+    text: quoteText,
+    fail: 'raise_error',
+    path: `${FILE}.file_name`,
+    below: `${listed}.below`,
   };
-  const facts = `named_struct('file_path', ${path}, 'file_name', substring_index(${path}, '/', -1), 'file_size', ${FILE}.file_size, 'file_modification_time', ${FILE}.file_modification_time)`;
-  const items = [
-    ...set.conversions.map(valueOf),
-    ...(metadata ? [`${facts} AS _metadata`] : []),
-    ...(file ? [`${path} AS ${TRACE_COLUMNS.file.name}`] : []),
-  ];
-  const kept = [
-    ...(set.format === 'csv' ? [`coalesce(${set.raw.map(({ name }) => quoteName(name)).join(', ')}) IS NOT NULL`] : []),
-    ...typed.filter(({ drops }) => drops).map((one) => `(${absent(one)} OR ${exact(one)} IS NOT NULL)`),
-  ];
+  const { items, kept } = converted(set, words, functions);
+  const facts = `named_struct('file_path', ${path}, 'file_name', substring_index(${path}, '/', -1),\n    'file_size', ${FILE}.file_size, 'file_modification_time', ${FILE}.file_modification_time)`;
+  if (metadata) items.push(`${facts} AS _metadata`);
+  if (file) items.push(`${path} AS ${TRACE_COLUMNS.file.name}`);
   const where = kept.length > 0 ? `\nWHERE ${kept.join('\n  AND ')}` : '';
   return `CREATE OR REPLACE TEMP VIEW ${set.name} AS SELECT\n  ${items.join(',\n  ')}\nFROM ${text}${where}`;
 }

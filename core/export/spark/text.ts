@@ -12,7 +12,7 @@ import { landingList } from '../../warehouses/databricks/landing.ts';
 import { fieldAt } from '../../warehouses/databricks/staging/rows.ts';
 import { sameTable, tableNameOf } from '../../warehouses/names.ts';
 import type { TableInfo, TableName } from '../../warehouses/warehouse.ts';
-import type { FileSet } from '../plan/file-set.ts';
+import type { FileSet } from '../reading/file-set.ts';
 import type { LoadStep, Names } from '../plan/steps.ts';
 import { withVariables, type Spelling } from '../plan/variables.ts';
 

@@ -1,3 +1,4 @@
+import { SOURCE_FILE } from '../../load/plan/target.ts';
 import { COMMIT_TIME } from '../../local/relation.ts';
 import { findByName, foldName, quoteName, quoteText } from '../../sql/names.ts';
 import { parseStatement } from '../../sql/parser/index.ts';
@@ -5,24 +6,29 @@ import { identifier, Sql } from '../../sql/text.ts';
 import { typeName } from '../../sql/types.ts';
 import { findAll } from '../../sql/walk.ts';
 import { tableLabel } from '../../warehouses/names.ts';
-import type { TableColumn, TableInfo, TableName } from '../../warehouses/warehouse.ts';
-import { creating, planNotes, PROGRESS, readingNotes } from '../layout.ts';
-import { tooFewFiles, type FileSet } from '../plan/file-set.ts';
-import { actionsOf, isLogged, loadsOf, ROWS } from '../plan/steps.ts';
+import type { TableName } from '../../warehouses/warehouse.ts';
+import { creating, EMPTY_CORRECTION, planNotes, PROGRESS, readingNotes, step } from '../layout.ts';
+import { tooFewFiles, type FileSet } from '../reading/file-set.ts';
+import { isLogged, loadsOf, ROWS, setsOf } from '../plan/steps.ts';
 import type { Action, CreateStep, LoadStep, Names, NotebookPlan } from '../plan/steps.ts';
+import { Functions, FUNCTIONS_REMARK } from '../reading/converted.ts';
 import { refusal } from '../refusal.ts';
 import { tableNamer, type Naming } from '../table-names.ts';
-import { choose, converted, declarations, namesOf, setRoot } from './files.ts';
+import { choose, declarations, FILE, fromStored, functionOf, isListed, namesOf, setRoot, typedView } from './files.ts';
+import { alterations, columnSql, tableClauses } from './tables.ts';
 import { extrasOf, parameterVariable, SparkText, type Extras } from './text.ts';
 
 /** What Databricks and plain Spark do differently. Each function gives code of the script. */
 export interface SparkHost extends Naming {
+  hasGeneratedColumns: boolean;
   run: (statement: string) => string;
   show: (query: string) => string;
   /** Makes the view `listing` of all files under the variable `root`. */
   list: (set: FileSet) => string;
   /** Makes the view `text` of the rows in the files of the variable `chosen`. */
   read: (set: FileSet) => string;
+  /** Makes the view `stored` of the prepared rows, or of the Delta table at `root`. */
+  open: (set: FileSet) => string;
   /** Code that need not run unless this holds. */
   onlyIf: (condition: string, code: string[]) => string[];
 }
@@ -31,33 +37,12 @@ const UNFINISHED = `An earlier run stopped while it wrote this table. If DESCRIB
 
 const keyOf = (name: TableName): string => quoteText(foldName(tableLabel(name)));
 
-const columnSql = ({ name, type, nullable, comment, default: fallback }: TableColumn): string =>
-  [
-    `${quoteName(name)} ${typeName(type)}`,
-    ...(nullable ? [] : ['NOT NULL']),
-    ...(fallback ? [`DEFAULT ${fallback}`] : []),
-    ...(comment ? [`COMMENT ${quoteText(comment)}`] : []),
-  ].join(' ');
-
-function tableClauses({ columns, partitionedBy }: TableInfo): string {
-  const properties = [
-    ...(columns.some(({ name }) => /[ ,;{}()\n\t=]/.test(name)) ? ["'delta.columnMapping.mode' = 'name'"] : []),
-    ...(columns.some((column) => column.default) ? ["'delta.feature.allowColumnDefaults' = 'supported'"] : []),
-  ];
-  const partitions = partitionedBy.filter((name) => name !== COMMIT_TIME && findByName(columns, name));
-  const isPartitioned = partitions.length > 0 && partitions.length < columns.length;
-  return [
-    'USING DELTA',
-    ...(isPartitioned ? [`PARTITIONED BY (${partitions.map(quoteName).join(', ')})`] : []),
-    ...(properties.length > 0 ? [`TBLPROPERTIES (${properties.join(', ')})`] : []),
-  ].join(' ');
-}
-
 export class SparkWriter {
   private readonly plan: NotebookPlan;
   private readonly host: SparkHost;
   private readonly parts: (name: TableName) => string[];
   private readonly keepsProgress: boolean;
+  private readonly functions = new Functions();
 
   constructor(plan: NotebookPlan, host: SparkHost, notes: string[]) {
     this.parts = tableNamer(plan, host, notes);
@@ -78,9 +63,9 @@ export class SparkWriter {
     return notes;
   }
 
-  /** The script's own variables and its table of progress. */
+  /** The script's own variables and functions, and its table of progress. Ask for it once the actions are written. */
   get setup(): string[] {
-    const sets = actionsOf(this.plan).flatMap((action) => ('files' in action ? action.files : []));
+    const functions = this.functions.definitions.map(functionOf);
     const progress = [
       'CREATE SCHEMA IF NOT EXISTS loadbook_export',
       `CREATE TABLE IF NOT EXISTS ${PROGRESS} (target STRING, job STRING, path STRING, size BIGINT, loaded_at TIMESTAMP, state STRING) USING DELTA`,
@@ -90,8 +75,9 @@ export class SparkWriter {
       'DECLARE OR REPLACE VARIABLE loadbook_time TIMESTAMP',
       'DECLARE OR REPLACE VARIABLE loadbook_start TIMESTAMP',
       'DECLARE OR REPLACE VARIABLE loadbook_load_id STRING',
-      ...new Set(sets.flatMap(declarations)),
+      ...new Set(setsOf(this.plan).flatMap(declarations)),
       ...(this.keepsProgress ? progress : []),
+      ...functions.map((one, index) => (index === 0 ? `-- ${FUNCTIONS_REMARK}\n${one}` : one)),
     ].map(this.host.run);
   }
 
@@ -105,8 +91,20 @@ export class SparkWriter {
       case 'create':
         return this.create(
           action,
-          `(\n  ${action.table.columns.map(columnSql).join(',\n  ')}\n) ${tableClauses(action.table)}`,
+          `(\n  ${action.table.columns.map(columnSql).join(',\n  ')}\n) ${tableClauses(action)}`,
         ).map(run);
+      case 'reshape':
+        return [];
+      case 'alter': {
+        const [before, after] = [action.table.name, action.after.name];
+        const moves = this.keepsProgress && keyOf(before) !== keyOf(after);
+        return [
+          ...alterations(action, this.spell(after).text).map(
+            (words) => `ALTER TABLE ${this.spell(before).text} ${words}`,
+          ),
+          ...(moves ? [`UPDATE ${PROGRESS} SET target = ${keyOf(after)} WHERE target = ${keyOf(before)}`] : []),
+        ].map(run);
+      }
       case 'drop': {
         const drop = `DROP ${action.object.toUpperCase()} ${action.ifExists ? 'IF EXISTS ' : ''}${this.spell(action.name).text}`;
         return [drop, ...this.forget(action.name)].map(run);
@@ -140,7 +138,9 @@ export class SparkWriter {
     return this.keepsProgress ? [`DELETE FROM ${PROGRESS} WHERE target = ${keyOf(name)}`] : [];
   }
 
-  private create({ table: { name }, creation }: CreateStep, contents: string): string[] {
+  private create({ table: { name, columns }, creation }: CreateStep, contents: string): string[] {
+    if (!this.host.hasGeneratedColumns && columns.some(({ generated }) => generated))
+      throw refusal('a generated column', "Open-source Spark's SQL cannot create one.");
     const create = `${creating('TABLE', creation)} ${this.spell(name).text} ${contents}`;
     return [...this.schemaFor(name), create, ...(creation === 'if-missing' ? [] : this.forget(name))];
   }
@@ -148,14 +148,41 @@ export class SparkWriter {
   private list(set: FileSet, mine: string): string[] {
     const { run, list } = this.host;
     const { parameters } = this.plan;
-    const enough = set.minFiles
-      ? [run(`SELECT raise_error(${quoteText(tooFewFiles(set))}) WHERE size(${namesOf(set).chosen}) < ${set.minFiles}`)]
+    if (!isListed(set)) return [run(setRoot(set, parameters))];
+    const enough = set.delivery.minFiles
+      ? [
+          run(
+            `SELECT raise_error(${quoteText(tooFewFiles(set))}) WHERE size(${namesOf(set).chosen}) < ${set.delivery.minFiles}`,
+          ),
+        ]
       : [];
-    return [run(setRoot(set, parameters)), list(set), run(choose(set, parameters, mine)), ...enough];
+    return [
+      ...step('list', [setRoot(set, parameters)]).map(run),
+      list(set),
+      run(choose(set, parameters, mine)),
+      ...enough,
+    ];
   }
 
   private read(set: FileSet, extras: Extras): string[] {
-    return [this.host.read(set), this.host.run(converted(set, extras))];
+    const { run, read, open } = this.host;
+    const text = set.prepared || !isListed(set) ? [open(set), run(fromStored(set))] : [read(set)];
+    return [...text, ...step('convert', [typedView(set, extras, this.functions)]).map(run)];
+  }
+
+  /** For corrected files: the check that each has rows, and the removal of those that it gave before. */
+  private replacing({ files, target }: LoadStep, mine: string): [checks: string[], removals: string[]] {
+    const sets = files.filter(({ logged, changed }) => logged && changed === 'replace').map(namesOf);
+    return [
+      sets.map(
+        ({ chosen, text }) =>
+          `SELECT raise_error(${quoteText(EMPTY_CORRECTION)} || value.path) FROM explode(${chosen})\nWHERE value.path IN (SELECT path ${mine}) AND key NOT IN (SELECT ${FILE}.file_path FROM ${text})`,
+      ),
+      sets.map(
+        ({ chosen }) =>
+          `DELETE FROM ${this.spell(target).text} WHERE array_contains(map_values(${chosen}).path, ${SOURCE_FILE})`,
+      ),
+    ];
   }
 
   private written(load: LoadStep, text: SparkText): string[] {
@@ -170,7 +197,7 @@ export class SparkWriter {
       ({ name, type }) =>
         `CAST(${findByName(columns, name) ? quoteName(name) : 'NULL'} AS ${typeName(type)}) AS ${quoteName(name)}`,
     );
-    return this.create(write, `${tableClauses(write.table)}\nAS SELECT ${items.join(', ')} FROM ${ROWS}`);
+    return this.create(write, `${tableClauses(write)}\nAS SELECT ${items.join(', ')} FROM ${ROWS}`);
   }
 
   private load(load: LoadStep): string[] {
@@ -189,7 +216,7 @@ export class SparkWriter {
     const stamp = quoteName(COMMIT_TIME);
     const logged = (...statements: string[]): string[] => (isLogged(load) ? statements : []);
     const before = [
-      ...logged(`SELECT raise_error(${quoteText(UNFINISHED)}) ${mine} AND state = 'started'`),
+      ...logged(`SELECT raise_error(${quoteText(UNFINISHED)})\n${mine} AND state = 'started'`),
       'SET VAR loadbook_time = current_timestamp(), loadbook_load_id = uuid()',
       ...(windows
         ? [`SET VAR loadbook_start = (SELECT coalesce(max(loaded_at), TIMESTAMP '1970-01-01') ${mine})`]
@@ -199,17 +226,28 @@ export class SparkWriter {
           `UPDATE ${this.spell(name).text} SET ${stamp} = loadbook_time - INTERVAL 1 MICROSECOND WHERE ${stamp} IS NULL`,
       ),
     ];
+    const ifNew = anyNew && `\nWHERE ${anyNew}`;
+    const [correctionChecks, removals] = this.replacing(load, mine);
+    const checks = load.checks.map(
+      ({ query, fault }) => `SELECT raise_error(${quoteText(fault)})\nFROM (${text.statement(query, extras)})${ifNew}`,
+    );
     const writing = [
-      `CREATE OR REPLACE TEMP VIEW ${ROWS} AS\n${text.rows(load)}${anyNew && `\nWHERE ${anyNew}`}`,
-      ...load.checks.map(
-        ({ query, fault }) => `SELECT raise_error(${quoteText(fault)}) FROM (${text.statement(query, extras)})`,
-      ),
-      ...logged(
-        `-- A bad value stops the load here, before anything is recorded.\nSELECT count(*) AS row_count, sum(length(to_json(struct(*)))) AS characters FROM ${ROWS}`,
-        `INSERT INTO ${PROGRESS} SELECT ${keyOf(target)}, ${quoteText(job)}, *, loadbook_time, 'started' FROM (${entries.join(' UNION ALL ')})`,
-      ),
-      ...this.written(load, text),
-      ...logged(`UPDATE ${PROGRESS} SET state = 'done' WHERE ${isMine} AND state = 'started'`),
+      ...step('shape', [`CREATE OR REPLACE TEMP VIEW ${ROWS} AS\n${text.rows(load)}${ifNew}`]),
+      ...step('check', [
+        ...correctionChecks,
+        ...checks,
+        ...logged(
+          `-- A bad value stops the load here, before anything is recorded.\nSELECT count(*) AS row_count, sum(length(to_json(struct(*)))) AS characters FROM ${ROWS}`,
+        ),
+      ]),
+      ...step('write', [
+        ...logged(
+          `INSERT INTO ${PROGRESS} SELECT ${keyOf(target)}, ${quoteText(job)}, *, loadbook_time, 'started'\nFROM (${entries.join(' UNION ALL ')})`,
+        ),
+        ...removals,
+        ...this.written(load, text),
+      ]),
+      ...step('record', logged(`UPDATE ${PROGRESS} SET state = 'done' WHERE ${isMine} AND state = 'started'`)),
     ];
     const work = [...files.flatMap((set) => this.read(set, extras)), ...writing.map(run)];
     return [

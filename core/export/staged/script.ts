@@ -6,7 +6,7 @@ import { foldName, sameName } from '../../sql/names.ts';
 import { parseStatement } from '../../sql/parser/index.ts';
 import { identifier, literal, sql, Sql } from '../../sql/text.ts';
 import type { Column } from '../../sql/types.ts';
-import { sameTable, tableNameOf, tableSql } from '../../warehouses/names.ts';
+import { sameTable, tableLabel, tableNameOf, tableSql } from '../../warehouses/names.ts';
 import type { TableInfo, TableName } from '../../warehouses/warehouse.ts';
 import { commented, headerText } from '../comments.ts';
 import { rowColumns } from '../duckdb/translate.ts';
@@ -37,12 +37,14 @@ class StagedWriter {
   readonly files: Exported['files'] = [];
   private readonly dialect: Dialect;
   private readonly name: string;
+  private readonly notes: string[];
   private readonly clock = new Clock(BEGINNING);
   private readonly start = this.clock.tick();
   private readonly parts: (name: TableName) => string[];
 
   constructor(plan: NotebookPlan, dialect: Dialect, name: string, notes: string[]) {
     this.dialect = dialect;
+    this.notes = notes;
     this.name = name.replaceAll(/\W/g, '_');
     this.parts = tableNamer(plan, dialect, notes);
   }
@@ -63,13 +65,15 @@ class StagedWriter {
       }
       case 'change':
         return this.change(this.text(action).statement(action.text), action, this.queries(action));
+      case 'reshape':
+        return [];
       case 'drop':
         if (action.object === 'table') return [this.dialect.drop(this.parts(action.name), action.ifExists)];
         break;
       default:
     }
     throw refusal(
-      action.kind === 'native' ? 'a %duckdb cell' : 'a stored view',
+      action.kind === 'native' ? 'a %duckdb cell' : action.kind === 'alter' ? 'this ALTER TABLE' : 'a stored view',
       'It is not translated for this warehouse.',
     );
   }
@@ -90,9 +94,15 @@ class StagedWriter {
     return { sql: spelled(this.parts(name), this.dialect.quote), columns };
   }
 
-  private create({ table: { name, columns }, creation }: CreateStep): string[] {
-    if (columns.some((column) => column.default))
-      throw refusal('a column default', 'It is not translated for this warehouse.');
+  private create({ table: { name, columns, checks }, creation }: CreateStep): string[] {
+    const filled = columns.find((column) => column.default ?? column.generated);
+    if (filled)
+      throw refusal(
+        filled.generated ? 'a generated column' : 'a column default',
+        'It is not translated for this warehouse.',
+      );
+    if (checks.length > 0)
+      this.notes.push(`The CHECK constraints of ${tableLabel(name)} are not kept. Today's rows meet them.`);
     const table = this.table(name, columns);
     const schema = table.parts.slice(0, -1);
     return [

@@ -14,10 +14,23 @@ for name, setting in json.loads(sys.argv[1]).items():
     builder = builder.config(name, setting)
 spark = builder.getOrCreate()
 spark.sparkContext.setLogLevel("OFF")
+spark.conf.set("spark.sql.legacy.javaCharsets", "true")
 
 TEXT = r"'(?:[^'\\]|\\.)*'"
-READ_FILES = re.compile(rf"read_files\((\w+),((?:\s*\w+ => {TEXT},?)+)\)")
+READ_FILES = re.compile(rf"read_files\((\w+(?: \|\| {TEXT})?),((?:\s*\w+ => {TEXT},?)+)\)")
 METADATA = "struct(_metadata.file_path, _metadata.file_name, _metadata.file_size, _metadata.file_modification_time)"
+
+
+def with_metadata(rows, *more):
+    return rows.selectExpr("*", *more, f"{METADATA} AS file").withColumnRenamed("file", "_metadata")
+
+
+def one_file(reader, kind, path, options):
+    if kind not in ("csv", "json"):
+        return reader.load(path)
+    header = {**options, "multiLine": False} if "[" in path else options
+    names = spark.read.format(kind).options(**header).load(path).columns
+    return reader.load(path, schema=", ".join(f"`{name}` STRING" for name in names))
 
 
 def read_files(call):
@@ -26,19 +39,17 @@ def read_files(call):
     root, *values = spark.sql(f"SELECT {call[1]}, {', '.join(value for _, value in pairs)}").first()
     options = dict(zip((name for name, _ in pairs), values))
     kind, schema, rescued = options.pop("format"), options.pop("schema", None), options.pop("rescuedDataColumn", None)
-    rows = spark.read.format("binaryFile").options(**options).load(root).selectExpr(f"{METADATA} AS _metadata")
-    if kind != "binaryFile":
-        uris = [row[0].file_path for row in rows.collect()]
+    reader = spark.read.options(**options).format("org.apache.spark.sql.avro.AvroFileFormat" if kind == "avro" else kind)
+    if schema is None:
+        rows = with_metadata(reader.load(root))
+    else:
         rows = spark.createDataFrame([], schema)
         known = [name.lower() for name in rows.columns]
-        for uri in uris:
-            path = re.sub(r"[\[\]]", r"\\\g<0>", unquote(uri))
-            names = spark.read.format(kind).options(**{**options, "multiLine": False}).load(path).columns
-            part = spark.read.format(kind).options(**options).load(path, schema=", ".join(f"`{name}` STRING" for name in names))
+        for (uri,) in spark.read.format("binaryFile").options(**options).load(root).select("_metadata.file_path").collect():
+            part = one_file(reader, kind, re.sub(r"[\[\]]", r"\\\g<0>", unquote(uri)), options)
             strange = "'strange'" if any(name.lower() not in known for name in part.columns) else "CAST(NULL AS STRING)"
-            part = part.selectExpr("*", f"{strange} AS {rescued}", f"{METADATA} AS file")
-            rows = rows.unionByName(part.withColumnRenamed("file", "_metadata"), allowMissingColumns=True)
-    view = f"{call[1]}_{kind}"
+            rows = rows.unionByName(with_metadata(part, f"{strange} AS {rescued}"), allowMissingColumns=True)
+    view = re.sub(r"\W", "_", f"{call[1]}_{kind}")
     rows.createOrReplaceTempView(view)
     return view
 
@@ -63,6 +74,8 @@ def clear(_):
     for (schema,) in spark.sql("SHOW SCHEMAS").collect():
         if schema != "default":
             spark.sql(f"DROP SCHEMA `{schema.strip('`')}` CASCADE")
+    for table in spark.sql("SHOW TABLES").where("NOT isTemporary").collect():
+        spark.sql(f"DROP TABLE `{table.tableName}`")
 
 
 serve(statements, script, table, clear)

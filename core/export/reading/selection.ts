@@ -6,7 +6,8 @@ import { hasGlob, pathPattern } from '../../sources/globs.ts';
 import { resolvePath } from '../../sources/paths.ts';
 import type { Places } from '../../sources/source.ts';
 import type { Expression } from '../../sql/ast/index.ts';
-import type { Parameters } from './variables.ts';
+import type { Parameters } from '../plan/variables.ts';
+import type { FileSet } from './file-set.ts';
 
 export type PathPart = { text: string } | { parameter: string };
 
@@ -33,6 +34,21 @@ export function latestFirst(
   return `ORDER BY ${order === 'time' ? `${modified} DESC, ` : ''}${padded} DESC, path DESC LIMIT 1`;
 }
 
+/** `type` starts a literal of a moment with a zone. */
+export function timeTests(
+  { options, delivery }: Pick<FileSet, 'options' | 'delivery'>,
+  modified: string,
+  type: string,
+): string[] {
+  const { modifiedAfter, modifiedBefore } = options;
+  return [
+    ...(modifiedAfter ? [`${modified} > ${type} '${modifiedAfter}'`] : []),
+    ...(modifiedBefore ? [`${modified} < ${type} '${modifiedBefore}'`] : []),
+    ...(delivery.minFileAge ? [`${modified} <= now() - INTERVAL ${Math.ceil(delivery.minFileAge)} SECOND`] : []),
+  ];
+}
+
+const ANY_DEPTH = '[^/]+(?:/[^/]+)*';
 const SHOWN = '[^/._][^/]*';
 
 function partsOf(value: Expression): PathPart[] {
@@ -56,7 +72,7 @@ function leadingParts(parts: readonly PathPart[], length: number, parameters: Pa
 }
 
 function belowPattern({ files, pattern, recursive }: FileSource, glob: string): string {
-  const inside = recursive ? '[^/]+(?:/[^/]+)*' : '[^/]+';
+  const inside = recursive ? ANY_DEPTH : '[^/]+';
   const named = files
     ? `(?:${files.map(regexText).join('|')})`
     : pattern && pathPattern(recursive && !pattern.includes('/') ? `**/${pattern}` : pattern);
@@ -74,7 +90,8 @@ export function selectionOf(source: FileSource, value: Expression, places: Place
   const isFile = look(written)?.isFile() ?? false;
   const { pathGlobFilter, fileFilter } = source.read;
   const tests: Selection['tests'] = [];
-  if (!isFile) tests.push({ subject: 'below', pattern: belowPattern(source, glob) });
+  const below = belowPattern(source, glob);
+  if (!isFile && below !== ANY_DEPTH) tests.push({ subject: 'below', pattern: below });
   if (!isFile && !source.files) tests.push({ subject: 'below', pattern: `${SHOWN}(?:/${SHOWN})*` });
   if (pathGlobFilter !== undefined) tests.push({ subject: 'name', pattern: pathPattern(pathGlobFilter) });
   if (fileFilter !== undefined) tests.push({ subject: 'name', pattern: fileFilter });
