@@ -37,6 +37,8 @@ export const SPARK_SETTINGS = {
   'spark.sql.artifact.isolation.enabled': 'false',
   'spark.sql.ui.explainMode': 'simple',
   'spark.sql.ui.retainedExecutions': '1',
+  'spark.redaction.regex': '^$',
+  'spark.sql.redaction.options.regex': '^$',
   'spark.sql.maxPlanStringLength': '200',
   'spark.sql.debug.maxToStringFields': '1000',
   'spark.databricks.delta.snapshotPartitions': '1',
