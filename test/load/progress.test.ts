@@ -15,11 +15,12 @@ test('the time left follows the pace of the pass in hand', () => {
 });
 
 test('a load reports its rows', async () => {
-  const { failure } = project({ 'a.csv': `name\n${'some text\n'.repeat(50_000)}` });
+  // DuckDB may say nothing of its progress until it has passed 100,000 rows.
+  const { failure } = project({ 'a.csv': `name\n${'some text\n'.repeat(600_000)}` });
   const stop = new AbortController();
   let seen;
   const onProgress = ({ rows }) => (seen ??= rows) && stop.abort();
-  const slow = "INSERT INTO t SELECT sha2(repeat(name, 2000), 256) AS h FROM read_files('a.csv')";
+  const slow = "INSERT INTO t SELECT sha2(repeat(name, 500), 256) AS h FROM read_files('a.csv')";
   await failure(slow, { signal: stop.signal, onProgress });
-  expect(seen.total).toBe(50_000);
+  expect(seen.total).toBe(600_000);
 });
