@@ -56,7 +56,10 @@ function brokenView(name: TableName, reference: ObjectName, why: LoadbookError):
 
 function viewColumns(view: ViewRecord, query: TranslatedQuery, reference: ObjectName): RelationColumn[] {
   return view.selected.map((selected, index) => {
-    const column = query.columns[index]?.name === selected ? query.columns[index] : findByName(query.columns, selected);
+    const placed = query.columns[index];
+    // A name made from an expression's text can change while the column stays the same.
+    const isSame = placed?.name === selected || (placed?.madeUp && query.columns.length === view.selected.length);
+    const column = isSame ? placed : findByName(query.columns, selected);
     if (column) return { name: view.names[index]!, type: column.type, field: column.field };
     const summary = `The column ${spell(selected)} was not found.`;
     throw new LoadbookError({ cause: 'column-not-found', summary, reason: '', resolution: '' }, reference.span);

@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readRecord, writeRecord } from '../../../core/warehouses/duckdb/record.ts';
+import { emptyRecord, readRecord, writeRecord } from '../../../core/warehouses/duckdb/record.ts';
 import { project } from '../../support/project.ts';
+import { asAnotherTool, connect, scratchFolder } from './connect.ts';
 
 test('a foreign key is kept, shown and dropped by name, and binds nothing', async () => {
   const { rows, failure } = project();
@@ -45,4 +47,15 @@ test('an update may give a generated column only the value that it generates', a
     ['3', '6'],
     ['5', '10'],
   ]);
+});
+
+test('a stored view keeps a column that was named after its expression', async () => {
+  const file = path.join(scratchFolder(), 'warehouse.duckdb');
+  const [query, names] = ['SELECT coalesce(*) FROM VALUES (NULL, 2)', ['coalesce(1)']];
+  const view = { query, namespace: { catalog: 'main', schema: 'default' }, selected: names, names };
+  await asAnotherTool(
+    file,
+    `CREATE VIEW v AS SELECT 2 AS "coalesce(1)"; COMMENT ON VIEW v IS '${writeRecord({ ...emptyRecord(), view })}'`,
+  );
+  expect(await (await connect(file)).rows('SELECT `coalesce(1)` FROM v')).toEqual([['2']]);
 });

@@ -1,5 +1,4 @@
 import type {
-  Binary,
   Call,
   ColumnReference,
   Expression,
@@ -11,15 +10,15 @@ import type {
   Window,
 } from '../../../../sql/ast/index.ts';
 import { sameName } from '../../../../sql/names.ts';
-import { isInteger, isNested, isNumeric, sameType, type DataType } from '../../../../sql/types.ts';
+import { isNested, isNumeric, sameType, type DataType } from '../../../../sql/types.ts';
 import { fieldOf } from '../access.ts';
 import { unbounded } from '../casts/cast.ts';
-import { isTime } from '../coercion.ts';
 import { typeLabel } from '../errors.ts';
 import { valueOf, type Scope } from '../scope.ts';
 import { callText, VARIABLE } from './call-names.ts';
 import { expandStar, findField, lookUp } from './columns.ts';
 import { intervalName, literalName } from './literal-names.ts';
+import { binaryName } from './operator-names.ts';
 import { resolvedWindow } from './windows.ts';
 
 /** A CASE's name repeats its subject in each branch, which nesting would multiply. */
@@ -39,9 +38,9 @@ export function givenName(node: Expression): string | undefined {
 }
 
 /** Whether Spark counts the name of an item with no alias as the user's own choice. */
-export function hasOwnName(node: Expression): boolean {
-  if (node.kind === 'cast') return ['column', 'json-path'].includes(node.value.kind);
-  if (node.kind === 'field' || node.kind === 'subscript') return hasOwnName(node.value);
+export function hasOwnName(node: Expression, scope: Scope): boolean {
+  if (node.kind === 'cast') return node.value.kind === 'json-path' || isWholeColumn(node.value, scope);
+  if (node.kind === 'field' || node.kind === 'subscript') return hasOwnName(node.value, scope);
   return ['column', 'json-path', 'literal', 'interval'].includes(node.kind);
 }
 
@@ -51,11 +50,11 @@ export function columnName(node: Expression, scope: Scope): string {
   const inner = node.kind === 'cast' ? node.value : node;
   if (inner.kind === 'json-path') return lastKey(inner) ?? (inner === node ? speller.path(inner) : speller.spell(node));
   if (inner.kind !== 'column' || isClock(inner)) return node.kind === 'aliased' ? node.names[0]! : speller.spell(node);
-  return inner === node || !findField(scope.fields, inner.parts, inner.span)?.path[0]
-    ? givenName(inner)!
-    : speller.spell(node);
+  return inner === node || isWholeColumn(inner, scope) ? givenName(inner)! : speller.spell(node);
 }
 
+const isWholeColumn = (node: Expression, { fields }: Scope): boolean =>
+  node.kind === 'column' && !findField(fields, node.parts, node.span)?.path[0];
 const isClock = ({ parts }: ColumnReference): boolean => /^current_(date|timestamp|user)$/i.test(parts.join('.'));
 const not = (negated: boolean, text: string): string => (negated ? `(NOT ${text})` : text);
 const correlated = (word: string, query: Query): string => `${word}(${outerNames.get(query)?.join(', ') ?? ''})`;
@@ -87,7 +86,11 @@ class Speller {
         if (node.operator === '~') return `~${this.spell(node.value)}`;
         return `(${node.operator.toUpperCase()} ${this.spell(node.value)})`;
       case 'binary':
-        return binaryName(node, this.spell(node.left), this.spell(node.right));
+        return binaryName(
+          node.operator,
+          [this.spell(node.left), this.spell(node.right)],
+          [translatedTypes.get(node.left), translatedTypes.get(node.right)],
+        );
       case 'is':
         if (node.test === 'null') return `(${this.spell(node.value)} IS ${node.negated ? 'NOT ' : ''}NULL)`;
         return not(node.negated, `(${this.spell(node.value)} <=> ${node.test})`);
@@ -230,34 +233,3 @@ const member = (name: string, owner: DataType | undefined): string =>
   owner?.kind === 'map' ? `[${name}]` : `.${name}`;
 const lastKey = ({ steps }: JsonPath): string | undefined => steps.findLast((step) => 'key' in step)?.key;
 const stepName = (step: JsonPath['steps'][number]): string => ('key' in step ? `.${step.key}` : `[${step.index}]`);
-
-function binaryName(node: Binary, left: string, right: string): string {
-  const { operator } = node;
-  if (operator === '||') return `concat(${left}, ${right})`;
-  if (operator === '<>') return `(NOT (${left} = ${right}))`;
-  const [first, second] = [translatedTypes.get(node.left), translatedTypes.get(node.right)];
-  if (operator === '*' && second?.kind === 'interval') return `(${right} * ${left})`;
-  const dated =
-    first &&
-    second &&
-    (operator === '+' || operator === '-') &&
-    (!isTime(first) && isTime(second)
-      ? movedName(operator, right, second, left, first)
-      : movedName(operator, left, first, right, second));
-  return dated || `(${left} ${operator === 'div' ? 'div' : operator.toUpperCase()} ${right})`;
-}
-
-function movedName(
-  operator: '+' | '-',
-  time: string,
-  type: DataType,
-  amount: string,
-  by: DataType,
-): string | undefined {
-  const isDate = type.kind === 'date';
-  if (isDate && isInteger(by)) return `date_${operator === '+' ? 'add' : 'sub'}(${time}, ${amount})`;
-  if (by.kind !== 'interval' || type.kind === 'interval') return undefined;
-  if (!isDate || by.to !== 'day') return `${time} ${operator} ${amount}`;
-  const days = `extractansiintervaldays(${amount})`;
-  return `date_add(${time}, ${operator === '+' ? days : `(- ${days})`})`;
-}

@@ -89,7 +89,7 @@ class SelectList {
     const value = node ? translateField(node, name, scope) : isWhole ? grouped(field, scope, span) : field!;
     // A name may depend on types and windows, which are known only now.
     if (node && !aliases)
-      this.push({ ...value, name: columnName(node, scope), madeUp: value.madeUp || !hasOwnName(node) }, false);
+      this.push({ ...value, name: columnName(node, scope), madeUp: value.madeUp || !hasOwnName(node, scope) }, false);
     else this.push(aliases ? { ...value, madeUp: false } : value, aliases !== undefined);
   }
 
