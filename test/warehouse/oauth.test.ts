@@ -124,6 +124,14 @@ describe.skipIf(REAL)('OAuth', () => {
     expect(grants.at(-1)).toBe('authorization_code');
   });
 
+  test('a sign-in that is cancelled frees its port for the next', async () => {
+    const { rows, failure } = await user()();
+    const stop = new AbortController();
+    opener.mockImplementationOnce(async () => stop.abort());
+    expect(await failure('SELECT 1', { signal: stop.signal })).toMatchObject({ cause: 'cancelled' });
+    expect(await rows('SELECT 1')).toEqual([['1']]);
+  });
+
   test('a user who declines is told so', async () => {
     browserReply = 'error=access_denied';
     expect(await (await user()()).failure('SELECT 1')).toMatchObject({ cause: 'auth-failed' });

@@ -1,6 +1,7 @@
 import type { Agent } from 'node:https';
 import type { DBSQLClient } from '@databricks/sql';
 import type { Access, SignInStore } from '../../../connections/settings.ts';
+import { shareSignIns } from './sign-in.ts';
 
 type ConnectOptions = Parameters<DBSQLClient['connect']>[0];
 type Persistence = NonNullable<Extract<ConnectOptions, { authType: 'databricks-oauth' }>['persistence']>;
@@ -23,14 +24,6 @@ async function persistenceIn(store: SignInStore): Promise<Persistence> {
     persist: (_host, { accessToken: access, refreshToken: refresh }) =>
       store.write(JSON.stringify({ version: SIGN_IN_VERSION, access, refresh })),
   };
-}
-
-/** Requests that meet an expired token share one renewal, since a refresh token may be good only once. */
-function shareRenewals(client: DBSQLClient): void {
-  const provider = client.getAuthProvider()!;
-  const authenticate = provider.authenticate.bind(provider);
-  let running: ReturnType<typeof authenticate> | undefined;
-  provider.authenticate = () => (running ??= authenticate().finally(() => (running = undefined)));
 }
 
 export async function connectOptions({ settings, secret, signIn }: Access): Promise<ConnectOptions> {
@@ -62,6 +55,6 @@ export async function openClient(access: Access): Promise<DBSQLClient> {
   // The driver accepts any certificate, which would hand the token to whoever answers. All its requests use this agent.
   const agent = (await (await client.getConnectionProvider()).getAgent()) as Agent;
   agent.options.rejectUnauthorized = true;
-  shareRenewals(client);
+  if (access.signIn) shareSignIns(client);
   return client;
 }

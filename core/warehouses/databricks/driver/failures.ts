@@ -45,7 +45,7 @@ const SIGN_IN_OBSTACLES = [
   {
     words: /all ports are in use/,
     advice: {
-      reason: 'The browser reports back on port 8030, which is taken. An earlier sign-in may still be waiting there.',
+      reason: 'The browser reports back on port 8030, which is taken. Another sign-in may be waiting there.',
       resolution: 'Finish that sign-in in the browser, or close the program that waits for it.',
     },
   },

@@ -12,6 +12,7 @@ import { identifier, literal, sql, type Sql } from '../../../sql/text.ts';
 import type { Namespace } from '../../warehouse.ts';
 import { explainFailure, isSessionGone, OUTCOME_UNKNOWN, wasCancelled } from './failures.ts';
 import { FETCH_ROWS, fetchOf, type Fetch, type Operation } from './results.ts';
+import { abandonSignIn } from './sign-in.ts';
 
 type DriverSession = Awaited<ReturnType<DBSQLClient['openSession']>>;
 
@@ -127,6 +128,7 @@ export class Session {
     throwIfCancelled(signal);
     const session = await untilCancelled((this.opened ??= this.open()), signal).catch((error: unknown) => {
       this.opened = undefined;
+      if (signal?.aborted) this.client().then(abandonSignIn, ignore);
       throw error;
     });
     if (namespace && (namespace.catalog !== this.namespace.catalog || namespace.schema !== this.namespace.schema)) {
@@ -156,7 +158,10 @@ export class Session {
       }
       const failure = explainFailure(error, this.access, sent ? { statement, writes: options.writes } : {});
       // An expired sign-in would otherwise be offered for ever.
-      if (failure.explanation.cause === 'auth-failed') await this.access.signIn?.write(undefined);
+      if (this.access.signIn && failure.explanation.cause === 'auth-failed') {
+        this.opened = undefined;
+        await this.access.signIn.write(undefined);
+      }
       throw failure;
     }
   }
