@@ -68,6 +68,11 @@ export const ORDINARY = {
     { ...FIRST, ...SECOND },
     { 'in/a.csv': 'id,v\n1,better\n' },
   ),
+  'uploads that are under way': inline(
+    append(),
+    { ...FIRST, 'in/c.csv.part': 'id,v\n8,h' },
+    { ...SECOND, 'in/d.TMP': 'id,v\n9,i' },
+  ),
   'a backfill in parts': inline(append("maxFilesPerRun => 1, modifiedAfter => '2020-01-01', minRows => 1"), {
     ...FIRST,
     ...SECOND,

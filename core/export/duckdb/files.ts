@@ -36,7 +36,10 @@ export function listing(set: FileSet, base: string, label = base): string {
   const { latestFile } = set.delivery;
   const subjects = { below: 'below', name: 'parse_filename(filename)' };
   const conditions = [
-    ...tests.map(({ subject, pattern }) => `regexp_full_match(${subjects[subject]}, ${duckText(pattern)})`),
+    ...tests.map(
+      ({ subject, pattern, excludes }) =>
+        `${excludes ? 'NOT ' : ''}regexp_full_match(${subjects[subject]}, ${duckText(pattern)})`,
+    ),
     ...timeTests(set, 'last_modified', 'TIMESTAMPTZ'),
   ];
   const path = isFile ? label : `regexp_replace(${label} || '/' || below, '^(\\./)+', '')`;

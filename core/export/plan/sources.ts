@@ -1,10 +1,12 @@
 import type { FileSource } from '../../load/file-source.ts';
 import { allFiles } from '../../load/files/select.ts';
+import { hasEnding, unfinishedEndings } from '../../load/files/unfinished.ts';
 import { Reading } from '../../load/reading.ts';
 import type { Work } from '../../load/work.ts';
 import type { Relation } from '../../local/relation.ts';
 import type { Step } from '../../engine/steps.ts';
 import { LoadbookError } from '../../errors/error.ts';
+import type { SourceFile } from '../../sources/source.ts';
 import type { Expression } from '../../sql/ast/index.ts';
 import { findAll, type AnyNode } from '../../sql/walk.ts';
 import { sameTable, tableNameOf } from '../../warehouses/names.ts';
@@ -32,13 +34,20 @@ export interface Planning {
   prepares?: (column: string) => string;
 }
 
+async function finishedFiles(source: FileSource, work: Work): Promise<SourceFile[]> {
+  const endings = source.stream ? unfinishedEndings(source) : [];
+  return (await allFiles(source, work)).filter(({ path }) => !hasEnding(path, endings));
+}
+
 /** Reads every file, loaded or not: a script starts with no log. */
 export async function withReading<T>(
   sources: readonly FileSource[],
   work: Work,
   use: (reading: Reading) => Promise<T>,
 ): Promise<T> {
-  const inputs = await Promise.all(sources.map(async (source) => ({ source, files: await allFiles(source, work) })));
+  const inputs = await Promise.all(
+    sources.map(async (source) => ({ source, files: await finishedFiles(source, work) })),
+  );
   const reading = await Reading.open(inputs, work);
   try {
     return await use(reading);

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import { regexText } from '../../local/date-patterns/fields.ts';
 import type { FileSource } from '../../load/file-source.ts';
+import { unfinishedEndings } from '../../load/files/unfinished.ts';
 import { hasGlob, pathPattern } from '../../sources/globs.ts';
 import { resolvePath } from '../../sources/paths.ts';
 import type { Places } from '../../sources/source.ts';
@@ -20,8 +21,8 @@ export interface Selection {
   local: string;
   isFile: boolean;
   deep: boolean;
-  /** Each must match the whole of a file's path below the base, or of its name. */
-  tests: { subject: 'below' | 'name'; pattern: string }[];
+  /** Each must match the whole of a file's path below the base, or of its name, unless it `excludes` what matches. */
+  tests: { subject: 'below' | 'name'; pattern: string; excludes?: boolean }[];
 }
 
 /** The order that puts the latest file first. Numbers in a path are padded, so that 10 comes after 9. `replaceAll` keeps group 1 after `prefix`. */
@@ -95,6 +96,8 @@ export function selectionOf(source: FileSource, value: Expression, places: Place
   if (!isFile && !source.files) tests.push({ subject: 'below', pattern: `${SHOWN}(?:/${SHOWN})*` });
   if (pathGlobFilter !== undefined) tests.push({ subject: 'name', pattern: pathPattern(pathGlobFilter) });
   if (fileFilter !== undefined) tests.push({ subject: 'name', pattern: fileFilter });
+  if (source.stream && !isFile)
+    tests.push({ subject: 'name', pattern: `(?i).*[.](${unfinishedEndings(source).join('|')})`, excludes: true });
   const base = leadingParts(partsOf(value), start.length, parameters);
   return {
     base: base.length > 0 ? base : [{ text: written }],

@@ -69,7 +69,10 @@ export function choose(set: FileSet, parameters: Parameters, mine: string): stri
   const subjects = { below: 'below', name: "substring_index(address, '/', -1)" };
   const { latestFile, maxFilesPerRun } = set.delivery;
   const conditions = [
-    ...tests.map(({ subject, pattern }) => `${subjects[subject]} RLIKE ${quoteText(`^(?:${pattern})$`)}`),
+    ...tests.map(
+      ({ subject, pattern, excludes }) =>
+        `${subjects[subject]} ${excludes ? 'NOT ' : ''}RLIKE ${quoteText(`^(?:${pattern})$`)}`,
+    ),
     ...timeTests(set, 'modified', 'TIMESTAMP'),
   ];
   const below = [
