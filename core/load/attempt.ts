@@ -7,6 +7,7 @@ import { checkDeletions } from './guards.ts';
 import { completedLoad, type LogEntry } from './log/entry.ts';
 import type { LogStore } from './log/store.ts';
 import type { Row } from './log/tables.ts';
+import { rewrittenId } from './log/upkeep.ts';
 import { loadNotes } from './notes.ts';
 import type { Guesses } from './plan/guesses.ts';
 import { exactValue } from './plan/landing.ts';
@@ -42,10 +43,11 @@ export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
   const work = { ...attempt.work, onProgress: onProgress && withRows(onProgress, () => reading.rowCount) };
   const guard = request.sources.filter(({ delivery }) => delivery.maxDeletedPercent !== undefined);
   const corrects = batch.loading.some(({ replaces }) => replaces);
+  const rewritten = await rewrittenId(request, work);
   const staged = await stageWrite(
     { ...attempt, work },
     reading,
-    work.dryRun || !work.warehouse.capabilities.transactions || guard.length > 0 || corrects,
+    work.dryRun || !work.warehouse.capabilities.transactions || guard.length > 0 || corrects || rewritten !== undefined,
   );
   try {
     const { sides, outline, source, draft } = staged;
@@ -66,14 +68,22 @@ export async function attemptWrite(attempt: Attempt): Promise<Loaded> {
       for (const one of guard) checkDeletions(request, one, changes, before);
     }
     sides.notes.push(...reading.notes, ...missingColumnNotes(reading.parts));
-    return await commit({ ...attempt, work }, { ...load, operation: plan.operation }, { ...staged, plan });
+    return await commit(
+      { ...attempt, work },
+      { ...load, operation: plan.operation },
+      { ...staged, plan, keptId: source.rows ? rewritten : undefined },
+    );
   } finally {
     await staged.source.release();
   }
 }
 
 /** Without `planned` there are no rows to write, and only the log can change. */
-async function commit(attempt: Attempt, started: Row<'loads'>, planned?: Staged & { plan: Plan }): Promise<Loaded> {
+async function commit(
+  attempt: Attempt,
+  started: Row<'loads'>,
+  planned?: Staged & { plan: Plan; keptId?: string },
+): Promise<Loaded> {
   const { request, work, batch, log } = attempt;
   const { plan, draft, source } = planned ?? {};
   let files: FileReport[] = [];
@@ -104,7 +114,12 @@ async function commit(attempt: Attempt, started: Row<'loads'>, planned?: Staged 
   };
   const write: PendingWrite = {
     log,
-    context: { namespace: request.namespace, relations: planned?.context.relations, ...controlOf(work, 'writing') },
+    context: {
+      namespace: request.namespace,
+      relations: planned?.context.relations,
+      keptId: planned?.keptId,
+      ...controlOf(work, 'writing'),
+    },
     prepare: draft && plan?.operation !== 'create' ? draft.prepare : [],
     statement: plan?.statement,
     sourceRows: plan?.sourceRows ?? source?.rows,

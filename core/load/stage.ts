@@ -145,7 +145,9 @@ export async function stageWrite(setting: Setting, reading: Reading, reread: boo
     return (await work.connection.describeQuery(values, context)).map(({ type }) => type);
   };
   const { guesses } = setting;
-  if (guesses) await guardGuesses(outline.fills, { guesses, draft, evolves: evolves(request), knownType, typesOf });
+  const isFilePart = ({ from, exactType }: Fill): boolean => Boolean(sides.source[from ?? -1]?.nested ?? exactType);
+  if (guesses)
+    await guardGuesses(outline.fills, { guesses, draft, evolves: evolves(request), knownType, isFilePart, typesOf });
   const added: Column[] = [];
   for (const fill of outline.fills) {
     if (fill.fields || draft.find(fill.column)) continue;

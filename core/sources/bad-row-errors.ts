@@ -79,7 +79,9 @@ export function badValue(file: SourceFile, misfit: Misfit, { line, raw }: Record
   const missing = /^(?:n\/?a|null|none|nil|\\N|-)$/i.test(value)
     ? ` If it stands for no value, set nullValue to ${shown(value, 10)}.`
     : '';
-  const widens = wouldRound ? " Under mergeSchema a table's column widens by itself." : '';
+  const widens = wouldRound
+    ? " Under mergeSchema a table's column widens by itself, where a wider type holds all of its values."
+    : '';
   return new LoadbookError({
     cause: tooLarge ? 'value-too-large' : 'bad-value',
     summary: clipped(

@@ -2,6 +2,7 @@ import type { LoadbookError } from '../errors/error.ts';
 import type { NativeValue } from '../local/engine.ts';
 import { duckText } from '../local/spelling.ts';
 import { badValue, malformedRecord, misfitReason, type Misfit } from './bad-row-errors.ts';
+import { isCode } from './convert/text.ts';
 import { duckPaths } from './duck-paths.ts';
 import type { BadRowMode } from './options.ts';
 import { ROW, type Part, type RecordPlace } from './reader.ts';
@@ -46,11 +47,11 @@ async function searchesFor(
 }
 
 function misfitOf({ slot, decoder }: Bound, value: string): Misfit {
-  const zeros = slot.keepsZeros && /^\s*0\d+\s*$/.test(value);
+  const code = slot.keepsCodes && isCode(value);
   const { name } = slot.column;
-  const advice = zeros
+  const advice = code
     ? {
-        resolution: `Earlier files held plain numbers here. To keep the leading zeros, make ${name} a STRING. To drop them, give its type in schemaHints.`,
+        resolution: `Earlier files held plain numbers here. To keep this one as it is written, make the table's column a STRING. To take it as a number, give ${name} a number type in schemaHints.`,
       }
     : decoder.advice?.(value, slot.type);
   return { column: name, value, type: slot.type, advice, absent: slot.required && value.trim() === '' };

@@ -4,7 +4,7 @@ import { findByName, foldName } from '../sql/names.ts';
 import { parseColumns, parseHints } from '../sql/parser/index.ts';
 import { arrayOf, STRING, structOf, VOID, type Column, type DataType } from '../sql/types.ts';
 import { textDecoders } from './convert/text.ts';
-import { commonType } from './convert/widen.ts';
+import { commonType, withoutEmptyStructs } from './convert/widen.ts';
 import { checkColumnCount } from './column-limit.ts';
 import { perFile } from './per-file.ts';
 import type { Decoder, Field, Part } from './reader.ts';
@@ -174,5 +174,5 @@ function inferredType({ known, fields }: ScanColumn): DataType {
     (sofar, decoder) => commonType(sofar, sofar.kind === 'decimal' ? decoder.needs!(sofar) : decoder.type),
     others.reduce(commonType, known ?? VOID),
   );
-  return type.kind === 'void' && decided.length < decoders.length ? STRING : type;
+  return type.kind === 'void' && decided.length < decoders.length ? STRING : withoutEmptyStructs(type);
 }

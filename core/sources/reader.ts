@@ -31,8 +31,9 @@ export interface Decoder {
   /**
    * `type` is any type at all. With `declared` it comes from a schema or a table, and any spelling of exactly the value fits.
    * Without, it was inferred, and a value that would have been inferred as text (`007`) is a misfit.
+   * With `keepsCodes` such a value is a misfit even in a declared type, since an earlier load only guessed that type.
    */
-  convert(raw: string, type: DataType, declared: boolean): Conversion;
+  convert(raw: string, type: DataType, declared: boolean, keepsCodes?: boolean): Conversion;
   /** The raw value as VARCHAR, for messages, rescued data and `learn`. */
   text(raw: string): string;
   /** A VARCHAR with few distinct values, equal for raw values that teach the same. Left out when the type is fixed. */

@@ -72,7 +72,7 @@ class FileScan implements Scan {
 
   get columns(): Column[] {
     const { rescued } = this.pairing;
-    const columns = this.pairing.pair(this.reading.parts).columns.map(({ name, type }) => ({ name, type }));
+    const columns = this.plan().columns.map(({ own }) => ({ name: own.column.name, type: own.type }));
     return rescued ? [...columns, { name: rescued, type: STRING }] : columns;
   }
 

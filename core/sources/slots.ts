@@ -1,8 +1,8 @@
 import { duckType } from '../local/spelling.ts';
-import { isNumeric, sameType, type DataType } from '../sql/types.ts';
+import { isNumeric, isTimestamp, sameType, type DataType } from '../sql/types.ts';
 import type { ScanColumn } from './columns.ts';
 import { absentOf, typedDecoder } from './convert/typed.ts';
-import { widenType } from './convert/widen.ts';
+import { widenType, withoutEmptyStructs } from './convert/widen.ts';
 import { MISS, ROW, type Conversion, type Decoder, type Part } from './reader.ts';
 import type { ScanRequest, Wanted } from './source.ts';
 
@@ -17,8 +17,8 @@ export interface Slot {
   isTwin?: boolean;
   /** The slot whose value is converted further: a twin honours a declared type first. */
   base?: Slot;
-  /** Earlier files held plain numbers, so leading zeros show that the column holds codes after all. */
-  keepsZeros?: boolean;
+  /** Earlier files held plain numbers, so a value such as `007` shows that the column holds codes after all. */
+  keepsCodes?: boolean;
   /** NULL is a misfit. */
   required?: boolean;
 }
@@ -33,21 +33,40 @@ function grownType({ fields, declared, type: own }: ScanColumn, { type, widen }:
   if (declared && own.kind !== 'string') return widenType(type, own) ?? type;
   const grow = (current: DataType, decoder: Decoder): DataType =>
     decoder.needs?.(current) ?? widenType(current, decoder.type) ?? current;
-  return [...fields.values()].map(({ decoder }) => decoder).reduce(grow, type);
+  return withoutEmptyStructs([...fields.values()].map(({ decoder }) => decoder).reduce(grow, type));
+}
+
+const familyOf = (type: DataType): string =>
+  isNumeric(type) ? 'number' : type.kind === 'date' || isTimestamp(type) ? 'moment' : type.kind;
+
+/**
+ * A stream's column of numbers or dates that goes on to such a column stays one, whatever else a file has in it. As text it would
+ * sort and compare differently, so the odd value is a bad row instead.
+ */
+function steadyType(column: ScanColumn, wanted: Wanted | undefined): DataType | undefined {
+  const { declared, type, known } = column;
+  if (declared || type.kind !== 'string' || !known || known.kind === 'string' || !wanted) return undefined;
+  return familyOf(known) === familyOf(wanted.type) ? grownType(column, { type: known, widen: true }) : undefined;
 }
 
 export function slotsOf(column: ScanColumn, index: number, request: ScanRequest): ColumnSlots {
-  const own: Slot = { column, field: `__v${index}`, type: column.type, declared: column.declared };
   const wanted = request.wanted.get(column.name);
+  const steady = steadyType(column, wanted);
+  const own: Slot = {
+    column,
+    field: `__v${index}`,
+    type: steady ?? column.type,
+    declared: column.declared || steady !== undefined,
+  };
   if (!wanted) return { own, twin: undefined };
   const type = grownType(column, wanted);
   const { required } = wanted;
   if (column.declared && !required && sameType(type, column.type)) return { own, twin: own };
   const base = column.declared && column.type.kind !== 'string' ? own : undefined;
-  const keepsZeros = wanted.inferred && !column.declared && !column.inFolders && isNumeric(type);
+  const keepsCodes = wanted.inferred && !base && !column.inFolders;
   return {
     own,
-    twin: { column, field: `__w${index}`, type, declared: true, isTwin: true, base, keepsZeros, required },
+    twin: { column, field: `__w${index}`, type, declared: true, isTwin: true, base, keepsCodes, required },
   };
 }
 
@@ -62,8 +81,6 @@ export interface Bound {
   misfit: string;
 }
 
-const hasLeadingZero = (text: string): string => String.raw`regexp_matches(${text}, '^\s*0\d')`;
-
 const requiring = (raw: string, conversion: Conversion): Conversion => ({
   exact: `CASE WHEN NOT (${absentOf(raw, conversion)}) THEN ${conversion.exact} END`,
   quick: conversion.quick,
@@ -76,11 +93,7 @@ export function bind(slot: Slot, part: Part): Bound | undefined {
   if (!field) return undefined;
   const decoder = slot.base ? typedDecoder(slot.base.type) : field.decoder;
   const raw = slot.base?.field ?? `${slot.field}_raw`;
-  const plain = decoder.convert(raw, slot.type, slot.declared);
-  const guarded = slot.keepsZeros && !plain.total;
-  const lenient = guarded
-    ? { ...plain, exact: `CASE WHEN NOT ${hasLeadingZero(decoder.text(raw))} THEN ${plain.exact} END` }
-    : plain;
+  const lenient = decoder.convert(raw, slot.type, slot.declared, slot.keepsCodes);
   const conversion = slot.required ? requiring(raw, lenient) : lenient;
   const misfit = `CASE WHEN ${slot.field} IS NULL THEN NOT (${absentOf(raw, conversion)}) ELSE false END`;
   return { slot, decoder, raw, conversion, misfit };

@@ -57,6 +57,8 @@ export interface Context extends Control {
   namespace: Namespace;
   /** Relations of local files, found under a one-part name before any table. So are landed sources, until released. */
   relations?: ReadonlyMap<string, Relation>;
+  /** For CREATE OR REPLACE TABLE: the id of the table that it replaces, where the new one is to go on under it. */
+  keptId?: string;
 }
 
 export interface QueryColumn extends Column {

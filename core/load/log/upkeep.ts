@@ -1,8 +1,23 @@
-import { tableLabel, tableNameOf } from '../../warehouses/names.ts';
+import { findAll } from '../../sql/walk.ts';
+import { sameTable, tableLabel, tableNameOf } from '../../warehouses/names.ts';
 import type { Connection, Namespace, TableInfo } from '../../warehouses/warehouse.ts';
+import type { WriteRequest } from '../request.ts';
+import type { Work } from '../work.ts';
 import { LogStore } from './store.ts';
 
-// The log knows a table by its id, so loads are right without these two. They keep what people read in it tidy.
+/** The id of a table that is replaced by a query over itself. Its rows live on, so its files must stay loaded. */
+export async function rewrittenId(
+  { statement, target, namespace }: WriteRequest,
+  { connection }: Work,
+): Promise<string | undefined> {
+  if (statement.kind !== 'create-table' || !statement.replace) return undefined;
+  const readsItself = findAll(statement, 'table').some(({ name }) =>
+    sameTable(tableNameOf(name.parts, namespace), target),
+  );
+  return readsItself ? (await connection.describeTable(target))?.id : undefined;
+}
+
+// The log knows a table by its id, so loads are right without the next two. They keep what people read in it tidy.
 
 export async function forgetTable(connection: Connection, { id: target_id, name }: TableInfo): Promise<void> {
   if (target_id === undefined) return;

@@ -2,7 +2,7 @@
 import { digitsOf, widenType } from '../../sources/convert/widen.ts';
 import { findByName } from '../../sql/names.ts';
 import { parseColumns } from '../../sql/parser/index.ts';
-import { isFloating, isNumeric, isTimestamp, type Column, type DataType } from '../../sql/types.ts';
+import { isFloating, isNested, isNumeric, isTimestamp, type Column, type DataType } from '../../sql/types.ts';
 import type { TableInfo } from '../../warehouses/warehouse.ts';
 import type { Unowned } from '../log/entry.ts';
 import type { LogStore } from '../log/store.ts';
@@ -13,7 +13,7 @@ import type { TargetDraft } from './target.ts';
 /** In place of a stream's key: the rows of `streams` that list such columns. */
 const READING = 'inferred';
 
-/** The number and date columns of a table whose types are guesses. The log is asked only when it matters. */
+/** The number, date and nested columns of a table whose types are guesses. The log is asked only when it matters. */
 export class Guesses {
   private readonly log: LogStore;
   private readonly targetId: string | undefined;
@@ -30,7 +30,7 @@ export class Guesses {
 
   /** What to log when a load adds these columns. */
   async adding(columns: readonly Column[]): Promise<Unowned<'streams'>[]> {
-    const risky = columns.filter(({ type }) => isNumeric(type) || type.kind === 'date');
+    const risky = columns.filter(({ type }) => isNumeric(type) || isNested(type) || type.kind === 'date');
     const known = risky.length > 0 ? await this.columns() : [];
     const fresh = risky.filter(({ name }) => !findByName(known, name));
     return fresh.length > 0 ? [{ reading: READING, column_list: columnList([...known, ...fresh]) }] : [];
@@ -57,23 +57,27 @@ export interface Guarding {
   evolves: boolean;
   /** The types that need no query to tell. */
   knownType: (fill: Fill) => DataType | undefined;
+  /** It was taken unchanged out of a file's struct, array or map. */
+  isFilePart: (fill: Fill) => boolean;
   typesOf: (fills: readonly Fill[]) => Promise<DataType[]>;
 }
 
 /** Where a value could be rounded to fit a guess: widens the column if it may, and has the value checked. */
 export async function guardGuesses(fills: readonly Fill[], guarding: Guarding): Promise<void> {
-  const { guesses, draft, evolves, knownType, typesOf } = guarding;
+  const { guesses, draft, evolves, knownType, isFilePart, typesOf } = guarding;
+  const alters = (fill: Fill, have: DataType, want: DataType): boolean =>
+    rounds(have, want) || (have.kind === 'string' && isNumeric(want) && isFilePart(fill));
   const suspects = fills.filter((fill) => {
     const [have, want] = [knownType(fill), draft.find(fill.column)?.type];
-    return !fill.fields && want && canRound(want) && (!have || rounds(have, want));
+    return !fill.fields && want && canRound(want) && (!have || alters(fill, have, want));
   });
   const guessed = suspects.length > 0 ? await guesses.columns() : [];
   const exposed = suspects.filter(({ column }) => findByName(guessed, column));
   const types = exposed.length > 0 ? await typesOf(exposed) : [];
   for (const [index, fill] of exposed.entries()) {
     const [have, want] = [types[index]!, draft.find(fill.column)!.type];
-    if (!rounds(have, want)) continue;
-    fill.exactType = have;
+    if (!alters(fill, have, want)) continue;
+    Object.assign(fill, { exactType: have, guessed: true });
     if (evolves) draft.widen(fill.column, widenType(want, have) ?? want);
   }
 }

@@ -79,7 +79,7 @@ export function exactValue(fill: Fill, sides: Sides, source: LandedSource, draft
   const mayRound = isNumeric(have) ? isNumeric(want) : isTimestamp(have) && want.kind === 'date';
   const { statement } = sides.request;
   const byName = statement.kind !== 'insert' || !['position', 'list'].includes(statement.pairing.by);
-  if (origins.length === 0 && !((nested || fill.exactType) && mayRound))
+  if (origins.length === 0 && !(nested && mayRound) && !(fill.exactType && (mayRound || fill.guessed)))
     return wholeValue(fill.value, have, want, byName);
   const converted = sql`try_cast(${fill.value} AS ${typeSql(want)})`;
   const back = comparable(sql`try_cast(${converted} AS ${typeSql(have)})`, have);

@@ -22,6 +22,8 @@ export interface Fill {
   from?: number;
   /** Its type, when it may not be rounded though it is no file's column: it is a field of one, or fills a guessed type. */
   exactType?: DataType;
+  /** Its column's type is a guess, so not even text may be read as a number that is spelt otherwise. */
+  guessed?: boolean;
 }
 
 /** What is known when a write's columns are paired. */

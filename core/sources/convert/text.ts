@@ -9,6 +9,10 @@ import { Numbers, type DecimalMark } from './numbers.ts';
 import { matches, replaced, trimmed, trimPadding } from './sql.ts';
 import { Poll } from './vote.ts';
 
+/** Text that a number type could take, but that is inferred as text: `007`, `+4915112345678`, `12E3`. */
+const CODE = String.raw`[+-]?0\d.*|\+\d+|\d+[eE]\d+`;
+export const isCode = (text: string): boolean => new RegExp(`^(?:${CODE})$`).test(trimPadding(text));
+
 /** What the columns of one file share. */
 interface Conventions {
   options: ReadOptions;
@@ -87,11 +91,14 @@ export class TextColumn implements Decoder {
     return this.moments.undecided ? matches(raw, telling) : undefined;
   }
 
-  convert(raw: string, type: DataType, declared: boolean): Conversion {
+  convert(raw: string, type: DataType, declared: boolean, keepsCodes = false): Conversion {
     if (type.kind === 'string') return toText(raw, type);
     if (type.kind === 'binary') return { exact: `encode(${raw})`, total: true };
     if (type.kind === 'void') return { exact: 'CAST(NULL AS INTEGER)' };
-    return { ...this.parse(raw, type, declared), absent: `(${raw} IS NULL OR ${trimmed(raw)} = '')` };
+    const { exact, quick } = this.parse(raw, type, declared);
+    const guarded =
+      keepsCodes && isNumeric(type) ? `CASE WHEN NOT ${matches(trimmed(raw), CODE)} THEN ${exact} END` : exact;
+    return { exact: guarded, quick, absent: `(${raw} IS NULL OR ${trimmed(raw)} = '')` };
   }
 
   private parse(raw: string, type: DataType, declared: boolean): Conversion {

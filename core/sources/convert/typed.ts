@@ -4,8 +4,10 @@ import { isFloating, isInteger, isNested, isNumeric, isTimestamp, sameType, type
 import type { ReadOptions } from '../options.ts';
 import type { Conversion, Decoder } from '../reader.ts';
 import { PLAIN_NUMBERS, toNumber } from './number-sql.ts';
-import { textDecoders, toText, type TextColumn } from './text.ts';
-import { digitsOf } from './widen.ts';
+import { textDecoders, toText } from './text.ts';
+import { digitsOf, widenType } from './widen.ts';
+
+type FromText = (raw: string, to: DataType) => Conversion;
 
 export const absentOf = (raw: string, conversion: Conversion): string => conversion.absent ?? `${raw} IS NULL`;
 
@@ -28,7 +30,7 @@ function inner(
   raw: string,
   from: DataType,
   to: DataType,
-  text: TextColumn,
+  text: FromText,
   depth: number,
 ): { value: string; fits: string } {
   const conversion = convert(raw, from, to, text, depth + 1);
@@ -48,7 +50,7 @@ function convertNested(
   raw: string,
   from: DataType,
   to: DataType,
-  text: TextColumn,
+  text: FromText,
   depth: number,
 ): Conversion | undefined {
   const item = duckName(`$item${depth}`);
@@ -83,11 +85,11 @@ function convertNested(
   ]);
 }
 
-function convert(raw: string, from: DataType, to: DataType, text: TextColumn, depth = 0): Conversion {
+function convert(raw: string, from: DataType, to: DataType, text: FromText, depth = 0): Conversion {
   if (sameType(from, to)) return { exact: raw, total: true };
   const cast = `TRY_CAST(${raw} AS ${duckType(to)})`;
   if (alwaysFits(from, to)) return { exact: cast, total: true };
-  if (from.kind === 'string') return text.convert(raw, to, true);
+  if (from.kind === 'string') return text(raw, to);
   if (to.kind === 'variant') return { exact: `to_json(${raw})`, total: true };
   if (to.kind === 'string')
     return from.kind === 'binary' ? { exact: toText(`try(decode(${raw}))`, to).exact } : toText(textOf(raw, from), to);
@@ -101,14 +103,21 @@ function convert(raw: string, from: DataType, to: DataType, text: TextColumn, de
 
 /** For values that already have a type. Text that a table wants as something else is read as in a CSV file. */
 export function typedDecoder(type: DataType, options: ReadOptions = {}): Decoder {
-  const text = textDecoders(1, options)[0]!;
-  const fixed: Decoder = { type, convert: (raw, to) => convert(raw, type, to, text), text: (raw) => textOf(raw, type) };
-  if (type.kind !== 'string') return fixed;
-  return {
-    ...fixed,
-    shape: (raw) => text.shape(raw),
-    learn: (value) => text.learn(value),
-    needs: (declared) => text.needs(declared),
-    advice: (value, wanted) => text.advice(value, wanted),
+  const text = textDecoders(1, isFloating(type) ? { decimalSeparator: '.' } : options)[0]!;
+  const fixed: Decoder = {
+    type,
+    convert: (raw, to, _, keepsCodes) =>
+      convert(raw, type, to, (part, wanted) => text.convert(part, wanted, true, keepsCodes)),
+    text: (raw) => textOf(raw, type),
   };
+  // Fractions teach an exact type how many digits it must grow by.
+  if (type.kind !== 'string' && !isFloating(type)) return fixed;
+  const learning: Decoder = {
+    ...fixed,
+    shape: (raw) => text.shape(fixed.text(raw)),
+    learn: (value) => text.learn(value),
+    needs: (declared) =>
+      isFloating(type) && !digitsOf(declared) ? (widenType(declared, type) ?? declared) : text.needs(declared),
+  };
+  return isFloating(type) ? learning : { ...learning, advice: (value, wanted) => text.advice(value, wanted) };
 }

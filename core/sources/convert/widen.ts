@@ -1,6 +1,7 @@
 import { findByName } from '../../sql/names.ts';
 import {
   arrayOf,
+  BINARY,
   decimal,
   DOUBLE,
   INTEGER_DIGITS,
@@ -50,6 +51,7 @@ function merge(a: DataType, b: DataType, fallback: DataType | undefined): DataTy
   if (a.kind === 'date' && isTimestamp(b)) return b;
   if (isTimestamp(a) && b.kind === 'date') return a;
   if (isTimestamp(a) && isTimestamp(b)) return fallback ? TIMESTAMP : a;
+  if (fallback && [a.kind, b.kind].toSorted().join() === 'binary,string') return BINARY;
   if (a.kind === 'array' && b.kind === 'array') {
     const element = merge(a.element, b.element, fallback);
     return element && arrayOf(element);
@@ -76,4 +78,12 @@ export function widenType(a: DataType, b: DataType): DataType | undefined {
   const wider = merge(a, b, undefined);
   const [before, after] = [digitsOf(a), wider && digitsOf(wider)];
   return before && after && after.whole < before.whole ? undefined : wider;
+}
+
+/** An object that has shown no key goes along with any struct. If it meets none, it is text. */
+export function withoutEmptyStructs(type: DataType): DataType {
+  if (type.kind === 'array') return { ...type, element: withoutEmptyStructs(type.element) };
+  if (type.kind !== 'struct') return type;
+  const fields = type.fields.map((field) => ({ ...field, type: withoutEmptyStructs(field.type) }));
+  return fields.length > 0 ? { ...type, fields } : STRING;
 }

@@ -30,7 +30,7 @@ export class JsonDecoder implements Decoder {
 
   get type(): DataType {
     const { leaf, element, members } = this;
-    if (this.shapeless || [leaf, element, members].filter(Boolean).length > 1 || members?.size === 0) return STRING;
+    if (this.shapeless || [leaf, element, members].filter(Boolean).length > 1) return STRING;
     if (members) return structOf([...members.values()].map(({ name, decoder }) => ({ name, type: decoder.type })));
     if (element) return arrayOf(element.type);
     return leaf && this.options.primitivesAsString ? STRING : (leaf?.type ?? VOID);
@@ -109,15 +109,15 @@ export class JsonDecoder implements Decoder {
     if (!isNested(type)) return this.leafDecoder().advice(text, type);
     return {
       resolution:
-        'A key or a value in it has no place in that type. Turn on mergeSchema, or keep the column as JSON text by giving it the type STRING in schemaHints.',
+        'A key or a value in it has no place in that type. For a new key or a larger number, turn on mergeSchema. For dates, set dateFormat. To keep any value as JSON text, load the column into one of type STRING.',
     };
   }
 
-  convert(raw: string, type: DataType, declared: boolean): Conversion {
+  convert(raw: string, type: DataType, declared: boolean, keepsCodes?: boolean): Conversion {
     const using =
       (decoder = this.child()): PartConverter =>
       (part, partType) =>
-        decoder.convert(part, partType, declared);
+        decoder.convert(part, partType, declared, keepsCodes);
     const nested = new Nested(raw, this.depth, this.marks);
     switch (type.kind) {
       case 'variant':
@@ -129,7 +129,7 @@ export class JsonDecoder implements Decoder {
       case 'map':
         return { exact: nested.toMap(type, (key, keyType) => this.child().convert(key, keyType, true), using()) };
       default:
-        return this.leafDecoder().convert(raw, type, declared);
+        return this.leafDecoder().convert(raw, type, declared, keepsCodes);
     }
   }
 }

@@ -91,15 +91,17 @@ export class LeafDecoder implements Decoder {
     else this.learnBare(literal);
   }
 
-  convert(raw: string, type: DataType, declared: boolean): Conversion {
+  convert(raw: string, type: DataType, declared: boolean, keepsCodes?: boolean): Conversion {
     if (type.kind === 'string') return toText(this.text(raw), type);
     const bare = this.bare.convert(
       type.kind === 'boolean' ? raw : this.marks.remove(raw),
       type,
       declared || isFloating(type),
+      // A cell's format can pad a number with zeros, while in JSON a bare value is never a code.
+      keepsCodes && this.format === 'xlsx',
     );
     if (!declared && !this.infersFromText(type)) return { exact: either(raw, 'NULL', bare.exact), quick: bare.quick };
-    const quoted = this.quoted.convert(this.unquoted(raw), type, declared);
+    const quoted = this.quoted.convert(this.unquoted(raw), type, declared, keepsCodes);
     const onlyText = this.format === 'json' && isTemporal(type) && !declared;
     const exact = either(raw, quoted.exact, onlyText ? 'NULL' : bare.exact);
     const absent =

@@ -39,6 +39,7 @@ export function createTableSql(
   table: CreateTable,
   hasConstraints: boolean,
   features: Readonly<Record<string, string>>,
+  keptId?: string,
 ): Sql {
   const tokens = codeTokens(text.text, { start: table.name.span.end, end: table.query?.span.start ?? table.span.end });
   const list = tokens[0]?.key === '(' ? tokens.slice(0, closing(tokens, 0) + 1) : [];
@@ -54,7 +55,7 @@ export function createTableSql(
   ];
   const keyIsOurs = key.length > 0 && (isBare(table.primaryKey) || !hasConstraints);
   const properties = propertyList({
-    [PROPERTIES.generation]: randomUUID(),
+    [PROPERTIES.generation]: keptId?.split('/')[1] ?? randomUUID(),
     [PROPERTIES.created]: 'true',
     ...(keyIsOurs && { [PROPERTIES.primaryKey]: encodeNames(key) }),
     ...(isBare(table.partitionedBy) && { [PROPERTIES.partitionedBy]: encodeNames(partitions) }),

@@ -108,7 +108,13 @@ export class Definitions {
         ? this.session.write(text, context)
         : withFeatures((features) =>
             this.session.write(
-              createTableSql(text, statement, hasConstraints(name) && !isPathTable(name), { ...upkeep, ...features }),
+              createTableSql(
+                text,
+                statement,
+                hasConstraints(name) && !isPathTable(name),
+                { ...upkeep, ...features },
+                context.keptId,
+              ),
               context,
             ),
           );

@@ -117,7 +117,8 @@ function checkWidens(column: StoredColumn, type: DataType, { span }: Identifier)
       cause: 'type-mismatch',
       summary: `The column ${spell(column.name)} cannot change from ${typeLabel(column.type).slice(0, 50)} to ${typeLabel(type).slice(0, 50)}.`,
       reason: 'A column may only widen, to a type that holds every value it could have.',
-      resolution: 'Rewrite the table with CREATE OR REPLACE TABLE ... AS SELECT and a CAST.',
+      resolution:
+        'Rewrite the table with CREATE OR REPLACE TABLE ... AS SELECT from itself and a CAST. Its files stay loaded.',
       subject: column.name,
     },
     span,

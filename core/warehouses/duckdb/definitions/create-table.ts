@@ -132,7 +132,7 @@ export async function createTable(statement: CreateTable, workspace: Workspace):
   checkSelfContained(statement);
 
   const contents = await contentsOf(statement, workspace);
-  const record = recordOf(statement, contents, name.table, workspace);
+  const record = { ...recordOf(statement, contents, name.table, workspace), id: context.keptId };
   for (const column of contents.columns) column.notNull ||= record.primaryKey.includes(column.name);
 
   // The query may read the table that it replaces, so the new one starts under another name.
