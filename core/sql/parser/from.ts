@@ -1,7 +1,7 @@
 import type { Alias, DerivedTable, FromItem, Join, LateralView } from '../ast/index.ts';
 import { tableCall } from './calls.ts';
 import { phrases, type Cursor } from './cursor.ts';
-import { syntaxError, unsupported } from './errors.ts';
+import { unsupported } from './errors.ts';
 import { expression } from './expressions.ts';
 import { fileSource } from './files.ts';
 import { atBareAlias, atClause, atQuery, atValue } from './keywords.ts';
@@ -48,12 +48,6 @@ function join(cursor: Cursor, left: FromItem): Join | undefined {
   const natural = cursor.accept('NATURAL');
   const type = joinType(cursor);
   if (!type && !natural) return undefined;
-  if (left.kind === 'lateral-view')
-    throw syntaxError(
-      'A JOIN cannot follow LATERAL VIEW.',
-      cursor.spanAhead(),
-      'Put the joins first, or the LATERAL VIEW in a subquery.',
-    );
   cursor.expect('JOIN');
   const right = fromItem(cursor);
   const on = !natural && cursor.accept('ON') ? expression(cursor) : undefined;

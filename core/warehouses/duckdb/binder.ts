@@ -5,6 +5,7 @@ import type { ObjectName, Query } from '../../sql/ast/index.ts';
 import { findByName, foldName } from '../../sql/names.ts';
 import { parseStatement } from '../../sql/parser/index.ts';
 import type { Column } from '../../sql/types.ts';
+import { findAll } from '../../sql/walk.ts';
 import { tableLabel } from '../names.ts';
 import type { Context, TableName } from '../warehouse.ts';
 import type { Catalog, StoredTable } from './catalog.ts';
@@ -54,12 +55,17 @@ function brokenView(name: TableName, reference: ObjectName, why: LoadbookError):
   return new LoadbookError({ ...why.explanation, reason, resolution }, reference.span);
 }
 
-function viewColumns(view: ViewRecord, query: TranslatedQuery, reference: ObjectName): RelationColumn[] {
+function viewColumns(
+  view: ViewRecord,
+  query: TranslatedQuery,
+  hasStar: boolean,
+  reference: ObjectName,
+): RelationColumn[] {
   return view.selected.map((selected, index) => {
     const placed = query.columns[index];
     // A name made from an expression's text can change while the column stays the same.
-    const isSame = placed?.name === selected || (placed?.madeUp && query.columns.length === view.selected.length);
-    const column = isSame ? placed : findByName(query.columns, selected);
+    const isRenamed = placed && query.columns.length === view.selected.length && (placed.madeUp || !hasStar);
+    const column = placed?.name === selected || isRenamed ? placed : findByName(query.columns, selected);
     if (column) return { name: view.names[index]!, type: column.type, field: column.field };
     const summary = `The column ${spell(selected)} was not found.`;
     throw new LoadbookError({ cause: 'column-not-found', summary, reason: '', resolution: '' }, reference.span);
@@ -148,8 +154,13 @@ export class Binder {
   /** A view is translated afresh, because the types of the columns that it reads may have widened. */
   private async viewRelation(view: ViewRecord, reference: ObjectName, within: readonly string[]): Promise<Relation> {
     const parsed = parseStatement(view.query) as Query;
-    const query = await this.bind({ namespace: view.namespace }, (names) => translateQuery(parsed, names), within);
-    return { sql: mapPlaces(query.sql, () => reference.span), columns: viewColumns(view, query, reference) };
+    const query = await this.bind(
+      { namespace: view.namespace },
+      (names) => translateQuery(parsed, { ...names, stored: true }),
+      within,
+    );
+    const hasStar = findAll(parsed, 'select').some(({ items }) => items.some((item) => item.kind === 'star'));
+    return { sql: mapPlaces(query.sql, () => reference.span), columns: viewColumns(view, query, hasStar, reference) };
   }
 }
 

@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { emptyRecord, readRecord, writeRecord } from '../../../core/warehouses/duckdb/record.ts';
 import { project } from '../../support/project.ts';
@@ -49,13 +51,33 @@ test('an update may give a generated column only the value that it generates', a
   ]);
 });
 
-test('a stored view keeps a column that was named after its expression', async () => {
+/** A warehouse with the view `v` of one column, in a record of format 1. */
+async function withStoredView(query, name) {
   const file = path.join(scratchFolder(), 'warehouse.duckdb');
-  const [query, names] = ['SELECT coalesce(*) FROM VALUES (NULL, 2)', ['coalesce(1)']];
-  const view = { query, namespace: { catalog: 'main', schema: 'default' }, selected: names, names };
+  const view = { query, namespace: { catalog: 'main', schema: 'default' }, selected: [name], names: [name] };
   await asAnotherTool(
     file,
-    `CREATE VIEW v AS SELECT 2 AS "coalesce(1)"; COMMENT ON VIEW v IS '${writeRecord({ ...emptyRecord(), view })}'`,
+    `CREATE VIEW v AS SELECT 2 AS "${name}"; COMMENT ON VIEW v IS '${writeRecord({ ...emptyRecord(), view })}'`,
   );
-  expect(await (await connect(file)).rows('SELECT `coalesce(1)` FROM v')).toEqual([['2']]);
+  return connect(file);
+}
+
+test('the views that 0.1.0 stored read under their own column names', async () => {
+  const stored = fs.readFileSync(new URL('../../fixtures/views-0.1.0.duckdb.gz', import.meta.url));
+  const { rows } = project({ 'warehouse.duckdb': gunzipSync(stored) });
+  expect(await rows('SELECT `coalesce(1)`.a, a, `upper(a)`, `1E2` FROM named')).toEqual([['x', 'x', 'X', '100.0']]);
+  expect(await rows('SELECT * FROM sorted')).toEqual([['2']]);
+});
+
+test.each([
+  'SELECT k AS a FROM VALUES (2) t(k) GROUP BY k HAVING count(*) > 0 ORDER BY min(k)',
+  'SELECT a FROM VALUES ((SELECT 2)) t(a)',
+  'SELECT 2 AS a WHERE map(1, 1) <=> map(1, 1)',
+  'SELECT a FROM (SELECT 1) LATERAL VIEW explode(array(2)) e AS a JOIN (SELECT 1 AS b) ON a > b',
+  'SELECT (SELECT (SELECT k)) AS a FROM VALUES (2) t(k)',
+  'SELECT (SELECT k) AS a FROM VALUES (2) t(k) GROUP BY k',
+])('a stored view still reads though a new one is refused: %s', async (query) => {
+  const { rows, failure } = await withStoredView(query, 'a');
+  expect(await rows('SELECT a FROM v')).toEqual([['2']]);
+  expect(await failure(`CREATE VIEW w AS ${query}`)).toBeDefined();
 });

@@ -52,12 +52,13 @@ function nestedComparable(a: DataType, b: DataType): boolean {
   return widerType(a, b, { keepsText: true, keepsDecimals: true }) !== undefined || (holds(a, b) && holds(b, a));
 }
 
+/** `<=>` compares even maps and variants, as they are stored. */
 export function compare(operator: ComparisonOperator, first: Typed, second: Typed, span: Span): Typed {
   const operands = narrowLiterals(first, second);
   const type = comparisonType(operands.map((operand) => operand.type));
   if (!type || (isNested(type) && !nestedComparable(first.type, second.type)))
     throw operandMismatch(operator, first, second, span);
-  requireComparable({ type, span });
+  if (operator !== '<=>') requireComparable({ type, span });
   const ordered = isNested(type) && !['=', '<>', '<=>'].includes(operator);
   const [left, right] = operands
     .map((operand) => cast(operand, type))

@@ -27,6 +27,8 @@ export interface Environment {
   target(name: ObjectName): Target;
   /** DuckDB text for a `:name` that gets its value only when the statement runs, as in an exported script. */
   parameter?: (name: string) => { sql: string; type: DataType };
+  /** The query is that of a stored view. Spark's limits on a query's shape are checked when a view is made, not when it is read. */
+  stored?: boolean;
   /** What `current_catalog()` and `current_schema()` give. */
   namespace?: { catalog: string; schema: string };
 }

@@ -106,3 +106,6 @@ export const computedField = (name: string, { sql, type }: Pick<Typed, 'sql' | '
 export const holdsFileValues = ({ origins, nested }: Field): boolean => origins.length > 0 || nested === true;
 
 export const visible = (fields: readonly Field[]): Field[] => fields.filter((field) => !field.hidden && !field.merged);
+
+/** Whether to reject what Spark rejects and DuckDB could run. */
+export const isStrict = ({ translation }: Scope): boolean => !translation.environment.stored;

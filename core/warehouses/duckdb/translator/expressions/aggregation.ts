@@ -4,7 +4,7 @@ import { isSimple } from '../bind.ts';
 import { sortable } from '../comparison.ts';
 import { invalidQuery } from '../errors.ts';
 import { variesByRow, type Layers } from '../queries/layers.ts';
-import type { Scope } from '../scope.ts';
+import { isStrict, type Scope } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { invocation } from './calls.ts';
 import { fieldsIn } from './columns.ts';
@@ -68,7 +68,7 @@ export function aggregation(node: Call, entry: AggregateFunction, { scope, layer
   const [first] = node.args;
   const countsRows = name === 'count' && node.args.length === 1 && first?.kind === 'star' && !distinct;
   const args = countsRows ? [] : invocation(node, scope).args;
-  if (args.some((arg) => fieldsIn(arg.sql, scope.outer?.fields ?? []).length > 0))
+  if (isStrict(scope) && args.some((arg) => fieldsIn(arg.sql, scope.outer?.fields ?? []).length > 0))
     throw invalidQuery(
       `${name} in a subquery cannot take a column of the query around it.`,
       'Databricks SQL does not allow it.',

@@ -5,7 +5,7 @@ import { foldName, quoteNameIfNeeded, sameName } from '../../../../sql/names.ts'
 import { fieldIndex, fieldOf } from '../access.ts';
 import { once } from '../bind.ts';
 import { invalidQuery, typeLabel, typeMismatch } from '../errors.ts';
-import { computedField, holdsFileValues, valueOf, visible, type Field, type Scope } from '../scope.ts';
+import { computedField, holdsFileValues, isStrict, valueOf, visible, type Field, type Scope } from '../scope.ts';
 import { fieldAt, packStruct } from '../structs.ts';
 import type { Typed } from '../typed.ts';
 
@@ -109,7 +109,11 @@ export function lookUp(parts: readonly string[], scope: Scope, span: Span, check
   const hiding = scope.aliases?.hide === 'all' ? alias() : undefined;
   if (hiding) return hiding;
   const found = findField(scope.fields, parts, span);
-  if (!found) return alias() ?? (scope.outer && lookUp(parts, { ...scope.outer, outer: undefined }, span, check));
+  if (!found)
+    return (
+      alias() ??
+      (scope.outer && lookUp(parts, isStrict(scope) ? { ...scope.outer, outer: undefined } : scope.outer, span, check))
+    );
   const ungrouped = scope.aliases?.hide === 'ungrouped' && scope.groups && !scope.groups.key(found.field);
   return (ungrouped ? alias() : undefined) ?? (check ? { ...found, field: grouped(found.field, scope, span) } : found);
 }

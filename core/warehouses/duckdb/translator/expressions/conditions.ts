@@ -10,7 +10,7 @@ import { rlike } from '../functions/regexes.ts';
 import { like } from '../like.ts';
 import { constant } from '../literals.ts';
 import { mayFail } from '../raise.ts';
-import type { Scope } from '../scope.ts';
+import { isStrict, type Scope } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { lookUp } from './columns.ts';
 import { isMembership, membership } from './subqueries.ts';
@@ -76,6 +76,7 @@ function padToChar(nodes: readonly Expression[], scope: Scope): Typed[] {
 
 export function comparison(operator: ComparisonOperator, node: Binary, scope: Scope): Typed {
   const [left, right] = padToChar([node.left, node.right], scope);
+  if (operator === '<=>' && isStrict(scope)) [left!, right!].forEach(requireComparable);
   return compare(operator, left!, right!, node.span);
 }
 

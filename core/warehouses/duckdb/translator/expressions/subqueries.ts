@@ -4,7 +4,7 @@ import { cast } from '../casts/cast.ts';
 import { comparisonType, requireComparable } from '../comparison.ts';
 import { invalidQuery, operandMismatch } from '../errors.ts';
 import { translateRows } from '../queries/query.ts';
-import { inside, valueOf, type Scope, type Source } from '../scope.ts';
+import { inside, isStrict, valueOf, type Scope, type Source } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { fieldsIn } from './columns.ts';
 import { truth } from './conditions.ts';
@@ -40,7 +40,7 @@ const select = (values: readonly string[], rows: Source): string =>
 export function scalarSubquery({ query, span }: Subquery, scope: Scope): Typed {
   const rows = rowsOf(query, scope, 1);
   const isMisplaced = scope.clause.endsWith('ORDER BY') || (scope.groups && scope.clause === 'the select list');
-  if (isMisplaced && outerNames.get(query)!.length > 0)
+  if (isMisplaced && isStrict(scope) && outerNames.get(query)!.length > 0)
     throw invalidQuery(
       'A subquery in this place cannot read the columns of the query around it.',
       'Databricks SQL does not allow it in ORDER BY, or in the select list beside GROUP BY.',
@@ -87,7 +87,7 @@ export function inSubquery(node: In, query: Query, scope: Scope): Typed {
 
 /** The test as DuckDB can turn it into a join. It may be NULL, so it serves only to select rows. */
 export function membership({ value, negated, span }: In, query: Query, scope: Scope): Typed {
-  refuseLoneText(query);
+  if (isStrict(scope)) refuseLoneText(query);
   const values = (value.kind === 'row' ? value.items : [value]).map((item) => translate(item, scope));
   const rows = rowsOf(query, scope, values.length);
   const pairs = values.map((left, index) => {

@@ -3,10 +3,20 @@ import type { Join } from '../../../../sql/ast/index.ts';
 import { sameName } from '../../../../sql/names.ts';
 import { unify } from '../coercion.ts';
 import { compare } from '../comparison.ts';
-import { unsupported } from '../errors.ts';
+import { invalidQuery, unsupported } from '../errors.ts';
 import { columnNotFound, findField } from '../expressions/columns.ts';
 import { predicate } from '../expressions/conditions.ts';
-import { inside, seeing, valueOf, visible, type Field, type Scope, type Source, type Traces } from '../scope.ts';
+import {
+  inside,
+  isStrict,
+  seeing,
+  valueOf,
+  visible,
+  type Field,
+  type Scope,
+  type Source,
+  type Traces,
+} from '../scope.ts';
 import { asLateralView, lateralView, translateFrom } from './from.ts';
 import { isGenerator } from './generating.ts';
 import { Layers } from './layers.ts';
@@ -15,6 +25,13 @@ import { mergedOrigins, twinOf } from './twins.ts';
 
 export function translateJoin(join: Join, scope: Scope): Source {
   const { type, span } = join;
+  if (join.left.kind === 'lateral-view' && isStrict(scope))
+    throw invalidQuery(
+      'A join cannot follow LATERAL VIEW.',
+      'Spark cannot parse it.',
+      'Put the joins first, or the LATERAL VIEW in a subquery.',
+      join.right.span,
+    );
   const left = translateFrom(join.left, scope);
   const lateral = 'lateral' in join.right && join.right.lateral;
   const unconditional =

@@ -7,7 +7,7 @@ import { predicate } from '../expressions/conditions.ts';
 import { mentions } from '../expressions/matching.ts';
 import { columnName, hasOwnName } from '../expressions/naming.ts';
 import { translateField } from '../expressions/translate.ts';
-import { seeing, type Field, type Scope, type Source } from '../scope.ts';
+import { isStrict, seeing, type Field, type Scope, type Source } from '../scope.ts';
 import { translateFrom } from './from.ts';
 import { generate, isGenerator } from './generating.ts';
 import { checkGroupRules, computesEagerly } from './group-rules.ts';
@@ -28,8 +28,10 @@ export function translateSelect(select: Select, outer: Scope, orderBy: readonly 
     select.groupBy ||
     select.having ||
     [...select.items, ...(select.qualify ? [select.qualify] : [])].some(hasAggregate);
-  const grouping = isGrouped ? new Grouping(select.groupBy, items, input, computesEagerly(select, input)) : undefined;
-  if (grouping) checkGroupRules(select, orderBy, items, input);
+  const grouping = isGrouped
+    ? new Grouping(select.groupBy, items, input, isStrict(input) && computesEagerly(select, input))
+    : undefined;
+  if (grouping && isStrict(input)) checkGroupRules(select, orderBy, items, input);
   const base = grouping?.scope() ?? input;
   const having = select.having && predicate(select.having, havingScope(items, base));
 

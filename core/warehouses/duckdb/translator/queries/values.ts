@@ -6,7 +6,7 @@ import { unifyColumn } from '../coercion.ts';
 import { invalidQuery } from '../errors.ts';
 import { mentions } from '../expressions/matching.ts';
 import { translate } from '../expressions/translate.ts';
-import { computedField, seeing, type Scope, type Source } from '../scope.ts';
+import { computedField, isStrict, seeing, type Scope, type Source } from '../scope.ts';
 import type { Typed } from '../typed.ts';
 import { columnMismatch } from './rows.ts';
 
@@ -36,7 +36,7 @@ export function translateValues(
   const cells = rows.map((row) =>
     row.length === 1 && row[0]!.kind === 'call' && row[0]!.name === 'struct' ? row[0]!.args : row,
   );
-  for (const row of cells) row.forEach(requireFixed);
+  if (isStrict(outer)) for (const row of cells) row.forEach(requireFixed);
   const width = cells[0]!.length;
   const ragged = cells.find((row) => row.length !== width);
   if (ragged)
