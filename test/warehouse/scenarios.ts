@@ -149,8 +149,10 @@ export const SCENARIOS: Record<string, Scenario> = {
       copy(),
       'CREATE OR REPLACE TABLE t (id INT)',
       copy(),
+      'CREATE OR REPLACE TABLE t AS SELECT id + 1 AS id FROM t',
+      copy(),
     ],
-    rows: [['1']],
+    rows: [['2']],
   },
   'a mirror of the latest snapshot deletes rows, within its guard': {
     steps: [
