@@ -4,7 +4,7 @@ import { attempt } from '../ui/toasts.ts';
 import { strokeOf } from './keys.ts';
 import { availableCommands } from './registry.ts';
 
-const SEQUENCE_MS = 800;
+const SEQUENCE_MS = 1500;
 
 /** Listens ahead of Monaco and the grid, so that a key means the same wherever the focus is. */
 export function listenForKeys(): void {

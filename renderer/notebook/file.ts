@@ -33,8 +33,9 @@ export function keepDraft(wanted = isDirty()): Promise<void> {
 }
 
 /** Shows a notebook, a folder or a data file in place of what is open. */
-export async function load(path: string, asFolder = false): Promise<void> {
-  const { folder, file, draft, data, warehouse, ...opened } = await server.open({ path, asFolder });
+export async function load(path: string, asFolder = false, { restores = true } = {}): Promise<void> {
+  const { folder, file, data, warehouse, ...opened } = await server.open({ path, asFolder });
+  const draft = restores ? opened.draft : undefined;
   const savedCells = cellsOf(file?.text);
   // With the draft's own revision, a file that has changed since is noticed, and not overwritten.
   const saved = file && { ...file, revision: draft?.revision ?? file.revision };
@@ -82,8 +83,8 @@ export async function pickAndOpen(mode: 'open' | 'folder'): Promise<void> {
 
 export async function reloadFromDisk(): Promise<void> {
   if (!(await mayStop())) return;
+  await load(useDocument.getState().path!, false, { restores: false });
   await keepDraft(false);
-  await load(useDocument.getState().path!);
 }
 
 let writing: Promise<unknown> = Promise.resolve();

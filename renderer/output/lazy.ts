@@ -1,7 +1,5 @@
 import { create } from 'zustand';
 
-const WARM_UP_DELAY_MS = 500;
-
 /** AG Grid and Arrow load once the page is up. Not through Suspense, which holds a late part back for 300 ms. */
 export const useResultGrid = create<Partial<typeof import('../grid/ResultGrid.tsx')>>(() => ({}));
 
@@ -11,5 +9,5 @@ export async function loadGrid(): Promise<void> {
     import('../grid/warm-up.tsx'),
   ]);
   useResultGrid.setState({ ResultGrid });
-  setTimeout(warmUp, WARM_UP_DELAY_MS);
+  await warmUp();
 }

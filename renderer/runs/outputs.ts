@@ -22,7 +22,7 @@ export class Gathering {
     this.mode = mode;
   }
 
-  /** True when `outputs` has changed. Rows go to the last one's page, which tells its own readers. */
+  /** True when there is something new to show. A result waits for its first rows; its page tells of the later ones. */
   take(event: RunEvent, bytes?: Uint8Array): boolean {
     const before = this.outputs;
     if (event.type === 'result') this.outputs = [...before, this.outputOf(event.head)];
@@ -30,7 +30,8 @@ export class Gathering {
     if (event.type === 'end' && event.kept && latest)
       this.outputs = before.with(-1, withKept(latest, event.kept, event.more));
     latest?.page.take(event, bytes);
-    return this.outputs !== before;
+    if (event.type === 'result') return event.head.columns.length === 0;
+    return event.type === 'end' || latest?.page.chunks.length === 1;
   }
 
   private outputOf(head: ResultHead): Output {

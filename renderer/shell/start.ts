@@ -52,9 +52,5 @@ export function start(): void {
   for (const type of ['dragover', 'drop'] as const)
     window.addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   connect();
-  attempt(async () => {
-    await loadEditor();
-    // It only saves time later, and a lost link is reported elsewhere.
-    await Promise.all([loadGrid(), server.warmUp({}).catch(() => undefined)]);
-  });
+  attempt(() => loadEditor().then(loadGrid));
 }

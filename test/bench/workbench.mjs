@@ -13,6 +13,7 @@ import { provideChromium, QUIET_FLAGS } from '../../scripts/chromium.mjs';
 import { root } from '../../scripts/programs.mjs';
 
 const TYPED = ", upper('some text') AS first_name, 2 + 3 AS total, 4 AS quantity";
+const NEW_ROWS = '.cell-output:not(.old) .first-rows';
 const CELLS = { preview: 0, typing: 1, load: 2, wide: 3, otherLoad: 4 };
 
 const megabytes = Number(process.argv[2] ?? 3000);
@@ -108,14 +109,15 @@ async function timeRun({ page, cell }, name, ...selectors) {
   return page.evaluate('watched');
 }
 
+/** Each run but the first replaces the rows of the one before. */
 async function timePreviews(tab, name, rounds) {
   const runs = [];
   while (runs.length < rounds) {
-    runs.push(await timeRun(tab, name, '.first-rows', '.ag-cell[col-id="2"]:not(:empty)'));
-    await tab.page.keyboard.press('Control+K');
-    await tab.page.keyboard.type('clear all outputs\n');
-    await tab.page.locator('.result').first().waitFor({ state: 'detached' });
+    runs.push(await timeRun(tab, name, NEW_ROWS, `${NEW_ROWS} + .grid .ag-cell[col-id="2"]:not(:empty)`));
+    await tab.cell(name).and(tab.page.locator('[data-state=done]')).waitFor();
   }
+  await tab.page.keyboard.press('Control+K');
+  await tab.page.keyboard.type('clear all outputs\n');
   return { rows: runs.map(([rows]) => rows), grid: runs.map(([, grid]) => grid) };
 }
 

@@ -23,11 +23,13 @@ test('a notebook is written, run and saved from the keyboard alone', async () =>
 });
 
 test('Jupyter’s keys move, delete, paste, merge and split cells, and each step can be undone', async () => {
-  const { press, texts, edit } = await open('SELECT 1', 'SELECT 2', 'SELECT 3');
+  const { page, press, texts, edit } = await open('SELECT 1', 'SELECT 2', 'SELECT 3');
   const step = async (keys, expected) => {
     await press(...keys.split(' '));
     await eventually(texts).toEqual(expected);
   };
+  // A key waits while the editor loads, and `d d` must come in quick succession.
+  await page.locator('.monaco-editor').nth(2).waitFor();
   await step('j d d', ['SELECT 1', 'SELECT 3']);
   await step('z', ['SELECT 1', 'SELECT 2', 'SELECT 3']);
   await step('Shift+Z', ['SELECT 1', 'SELECT 3']);

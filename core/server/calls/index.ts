@@ -15,6 +15,7 @@ import { profileCalls } from './profile.ts';
 import { rowCalls } from './rows.ts';
 import { runCalls } from './run.ts';
 import { sourceCalls } from './sources.ts';
+import { warmUpCalls } from './warm-up.ts';
 import { welcomeCalls } from './welcome.ts';
 
 const CALLS = {
@@ -32,6 +33,7 @@ const CALLS = {
   ...rowCalls,
   ...runCalls,
   ...sourceCalls,
+  ...warmUpCalls,
   ...welcomeCalls,
 };
 

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { familyPatterns, firstPattern, kindPatterns } from '../../compose/file-patterns.ts';
 import { writeSource, type FileOptions } from '../../compose/source.ts';
@@ -9,7 +9,6 @@ import { HEAD_BYTES, headOf } from '../../sources/detect.ts';
 import { isRemote, listFiles, resolvePath } from '../../sources/list.ts';
 import { pathSpeller } from '../../sources/paths.ts';
 import type { Places, SourceFile } from '../../sources/source.ts';
-import { FIRST_SAMPLE } from '../samples.ts';
 import { cellQuerySchema } from './cells.ts';
 import { defineCall, type CallContext } from './define.ts';
 
@@ -58,12 +57,6 @@ async function rawLines(file: SourceFile, encoding: string): Promise<string[]> {
 }
 
 export const sourceCalls = {
-  /** Starts DuckDB and has the readers compiled, on a file of our own, before anyone waits for rows. */
-  warmUp: defineCall(z.object({}), async (_, context) => {
-    const { warehouse, options } = context.workspace;
-    if (warehouse.embedded) await firstRows(join(options.assets, FIRST_SAMPLE, 'landing'), {}, LINES_SHOWN, context);
-  }),
-
   /** How a new Source cell should read a path: its spelling, and a pattern if the folder needs one. */
   proposeSource: defineCall(z.object({ path: z.string() }), async (input, context) => {
     const places = placesOf(context);
