@@ -79,7 +79,7 @@ describe('values', () => {
       const p = project({ 'in/a.csv': 'k\n10001\n' });
       await p.run(load);
       p.write({ 'in/b.csv': 'k\n00501\n' });
-      expect((await p.failure(load)).said).toContain('leading zeros');
+      expect((await p.failure(load)).said).toContain('Earlier files held plain numbers');
     },
   );
 

@@ -182,7 +182,7 @@ describe('a declared type', () => {
 
   test('a column inferred as numbers does not swallow leading zeros', async () => {
     const refused = await refusal(column(['00501']), { into: 'v BIGINT', inferred: true });
-    expect(refused.resolution).toContain('leading zeros');
+    expect(refused.resolution).toContain('Earlier files held plain numbers');
   });
 
   test('a twin takes the value as the schema read it', async () => {
