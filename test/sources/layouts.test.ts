@@ -35,10 +35,16 @@ test.each([
   expect((await read(text)).rows).toHaveLength(count);
 });
 
-test('files whose dates show different orders are each read their own way', async () => {
-  const { rows } = project({
-    'in/uk.csv': 'id,ordered,shipped\n1,03/04/2025,25/04/2025\n',
-    'in/us.csv': 'id,ordered,shipped\n2,03/25/2025,\n',
-  });
-  expect(await rows(`SELECT ordered FROM read_files('in') ORDER BY id`)).toEqual([['2025-04-03'], ['2025-03-25']]);
-});
+test.each([1, 20_000])(
+  'files of %d rows whose dates show different orders are each read their own way',
+  async (count) => {
+    const { rows } = project({
+      'in/uk.csv': `id,ordered,shipped\n${'1,03/04/2025,25/04/2025\n'.repeat(count)}`,
+      'in/us.csv': 'id,ordered,shipped\n2,03/25/2025,\n',
+    });
+    expect(await rows(`SELECT ordered FROM read_files('in') GROUP BY ALL ORDER BY min(id)`)).toEqual([
+      ['2025-04-03'],
+      ['2025-03-25'],
+    ]);
+  },
+);

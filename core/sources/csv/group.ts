@@ -8,6 +8,19 @@ import { cell } from './part.ts';
 import type { Table } from './table.ts';
 import { Rows } from './walk.ts';
 
+const ROWS_LEARNT_WHOLE = 30;
+const OUTLINE_LENGTH = 40;
+
+/** A hash that is equal for values which differ only in their digits, a leading zero aside, or in their letters. */
+function outlineOf(value: string): number {
+  let hash = value.startsWith('0') ? 1 : 0;
+  for (let at = 0; at < Math.min(value.length, OUTLINE_LENGTH); at++) {
+    const code = value.charCodeAt(at);
+    hash = (Math.imul(hash, 31) + (code >= 65 ? 65 : code >= 48 && code <= 57 ? 48 : code)) | 0;
+  }
+  return hash;
+}
+
 /** Files with the same columns and separator. They are taken to spell their values alike. */
 export class Group {
   readonly decoders: TextColumn[];
@@ -35,6 +48,8 @@ export class Group {
   /** Shows the decoders about `budget` cells of a head. Gives how many it showed, and whether that was all of the file. */
   learn({ csv, body, final }: OpenedFile, budget: number): { cells: number; all: boolean } {
     const rows = new Rows(body, csv.table, csv.table.dataStart, final);
+    const outlines = this.decoders.map(() => new Set<number>());
+    let open: boolean[] = [];
     let cells = 0;
     while (rows.next()) {
       if (cells >= budget) return { cells, all: false };
@@ -42,9 +57,14 @@ export class Group {
       const row = rows.records.row();
       this.decoders.forEach((decoder, index) => {
         const value = this.valueOf(row[index] ?? null);
-        if (value !== null) decoder.learn(value);
+        if (value === null) return;
+        // Every value of a longer file is checked as it is read, so here only those that look new are worth the time.
+        const seen = outlines[index]!;
+        const looksOld = !final && seen.size === seen.add(outlineOf(value)).size;
+        if (!looksOld || cells < row.length * ROWS_LEARNT_WHOLE || open[index]) decoder.learn(value);
       });
       cells += row.length;
+      if (cells === row.length * ROWS_LEARNT_WHOLE) open = this.decoders.map(({ ambiguous }) => ambiguous);
     }
     return { cells, all: final };
   }

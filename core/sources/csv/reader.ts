@@ -11,10 +11,10 @@ import { PREVIEW_BYTES } from './limits.ts';
 import { CsvPart } from './part.ts';
 import { checkSeparators } from './separator-check.ts';
 
-/** How many cells of the heads the decoders see in all, and how many of a group's first file in any case. */
+/** How many cells of the heads the decoders see in all, and how many of a file once those are spent. */
 const CELL_BUDGET = 30_000;
 const PREVIEW_CELL_BUDGET = 5000;
-const CELLS_OF_NEW_GROUP = 200;
+const CELLS_OF_A_GLANCE = 200;
 /** Each group is a query of its own. */
 const MOST_FILES_APART = 100;
 
@@ -48,7 +48,9 @@ class CsvReading implements Reading {
     const known = this.groups.get(key);
     const group = known ?? new Group(csv.table, this.setup.options);
     this.groups.set(key, group);
-    const { cells, all } = group.learn(opened, Math.max(this.budget, known ? 0 : CELLS_OF_NEW_GROUP));
+    // Where files could be read apart, each gets the chance to show that it spells its dates or numbers otherwise.
+    const isGlancedAt = !known || this.setup.files.length <= MOST_FILES_APART;
+    const { cells, all } = group.learn(opened, Math.max(this.budget, isGlancedAt ? CELLS_OF_A_GLANCE : 0));
     this.budget -= cells;
     this.complete &&= all;
     this.opened.set(file, { csv, group });
