@@ -27,7 +27,7 @@ const CHANGES = {
   'written over': { versions: [2], apply: (file, second) => fs.writeFileSync(file, second) },
   'renamed over': {
     versions: [2],
-    apply(file, second) {
+    apply: (file, second) => {
       fs.writeFileSync(`${file}.part`, second);
       fs.renameSync(`${file}.part`, file);
     },
