@@ -26,6 +26,8 @@ export interface Decoder {
   readonly type: DataType;
   /** The values are text only because they read two ways. */
   readonly ambiguous?: boolean;
+  /** The values so far suggest that a conversion's quick way will do for all. */
+  readonly isTidy?: boolean;
   /** While the values so far leave the type open and yet none misfits: the condition for one that `learn` should see. */
   decides?(raw: string): string | undefined;
   /**

@@ -40,6 +40,7 @@ class FileScan implements Scan {
   private inspected = false;
   private surveyed = false;
   private recoveries = 0;
+  private hasty = false;
   rowCount: number | undefined;
   private counts: Promise<ReadonlyMap<string, number>> | undefined;
   private folder: string | undefined;
@@ -60,6 +61,7 @@ class FileScan implements Scan {
     const signal = AbortSignal.any([this.closing.signal, ...(setup.signal ? [setup.signal] : [])]);
     if (setup.files.length > 0) this.reading = await openReading({ ...setup, signal, scratchPath });
     if (this.plan().onMalformed !== 'FAILFAST') await this.inspect();
+    this.hasty = setup.headOnly === true && !this.reading.complete;
     if (this.reading.complete || setup.headOnly) return;
     try {
       await this.survey.decide(this.reading.parts);
@@ -109,6 +111,7 @@ class FileScan implements Scan {
     const { rescued } = this.pairing;
     const { columns: paired, extra } = this.pairing.pair(parts);
     const columns = paired.map((column, index) => slotsOf(column, index, this.request));
+    for (const { own } of columns) own.hasty = this.hasty && !own.declared;
     const slots = [...new Set(columns.flatMap(({ own, twin }) => (twin ? [own, twin] : [own])))];
     const onMalformed = this.setup.options.mode ?? (rescued ? 'PERMISSIVE' : 'FAILFAST');
     const onMisfit = rescued ? 'PERMISSIVE' : onMalformed;
@@ -130,12 +133,17 @@ class FileScan implements Scan {
 
   async settle(request: ScanRequest): Promise<void> {
     this.request = request;
+    this.hasty = false;
     await this.learnAll();
     await this.throwFirstFailure();
   }
 
   async recover(error: unknown): Promise<boolean> {
     if (!this.blames(error)) return false;
+    if (this.hasty) {
+      this.hasty = false;
+      if (await this.hasChanged()) return true;
+    }
     await this.inspect();
     // The retry itself checks what one pass has taught, which spares a second.
     if (this.recoveries++ === 0) await this.survey.pass(this.plan());

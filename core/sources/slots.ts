@@ -19,6 +19,8 @@ export interface Slot {
   base?: Slot;
   /** Earlier files held plain numbers, so a value such as `007` shows that the column holds codes after all. */
   keepsCodes?: boolean;
+  /** Only the quick way is tried. DuckDB takes a third of a preview's time to parse the exact one, and a preview is cheap to repeat. */
+  hasty?: boolean;
   /** NULL is a misfit. */
   required?: boolean;
 }
@@ -101,11 +103,13 @@ export function bind(slot: Slot, part: Part): Bound | undefined {
 
 export const bindAll = (slots: readonly Slot[], part: Part): Bound[] => slots.flatMap((slot) => bind(slot, part) ?? []);
 
-function valueSql({ slot, raw, conversion }: Bound, onMisfit: string | undefined): string {
+function valueSql({ slot, raw, conversion, decoder }: Bound, onMisfit: string | undefined): string {
   const { exact, quick, total } = conversion;
   if (total) return exact;
   const slow = onMisfit ? `coalesce(${exact}, ${onMisfit})` : exact;
   const fast = quick ? `WHEN ${quick.holds(`${slot.field}_quick`)} THEN ${slot.field}_quick ` : '';
+  if (quick && onMisfit && slot.hasty && decoder.isTidy)
+    return `CASE ${fast}WHEN ${raw} IS NOT NULL THEN ${onMisfit} END`;
   return `CASE ${fast}WHEN ${absentOf(raw, conversion)} THEN CAST(NULL AS ${duckType(slot.type)}) ELSE ${slow} END`;
 }
 

@@ -48,3 +48,9 @@ test.each([1, 20_000])(
     ]);
   },
 );
+
+test.each([' 2 ', '""', '+1.5'])('a preview reads %j far below tidy numbers', async (odd) => {
+  const { rows } = project({ 'a.csv': `k,v\n${'a,1.5\n'.repeat(3000)}b,${odd}\n${'c,2.5\n'.repeat(40_000)}` });
+  const shown = await rows(`SELECT v FROM read_files('a.csv')`, { preview: 4000 });
+  expect(shown.slice(2999, 3002).flat()).toEqual(['1.5', { ' 2 ': '2.0', '""': null, '+1.5': '1.5' }[odd], '2.5']);
+});

@@ -1,7 +1,6 @@
 /** Reads today's files in DuckDB as a script would, to learn whether that gives the values of Loadbook's own reader. */
 import { createReadStream, createWriteStream } from 'node:fs';
 import path from 'node:path';
-import { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import iconv from 'iconv-lite';
 import { throwIfCancelled } from '../../errors/cancelled.ts';
@@ -46,11 +45,15 @@ export class Trial {
 
   /** For an engine that knows more encodings than DuckDB, the trial reads copies in UTF-8. */
   async readCopies(set: FileSet, folder: string): Promise<void> {
+    async function* decoded(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+      const decoder = iconv.getDecoder(set.options.encoding!);
+      for await (const chunk of chunks) yield decoder.write(chunk);
+      yield decoder.end() ?? '';
+    }
     await this.run(listing(set, duckText(set.selection.local)));
     for (const [index, row] of (await this.all(`SELECT ${FILE} FROM ${listOf(set)}`)).entries()) {
       const [file, copy] = [String(row[FILE]), path.join(folder, String(index))];
-      const text = Duplex.fromWeb(iconv.decodeWebStream(set.options.encoding!), { objectMode: true });
-      await pipeline(createReadStream(file), text, createWriteStream(copy));
+      await pipeline(createReadStream(file), decoded, createWriteStream(copy));
       await this.run(`UPDATE ${listOf(set)} SET ${FILE} = ${duckText(copy)} WHERE ${FILE} = ${duckText(file)}`);
     }
   }

@@ -44,6 +44,7 @@ export class TextColumn implements Decoder {
   private filled = false;
   private blank = false;
   private truthValues = true;
+  private untidy = false;
 
   constructor(conventions: Conventions) {
     this.conventions = conventions;
@@ -53,6 +54,7 @@ export class TextColumn implements Decoder {
 
   learn(text: string): void {
     const value = trimPadding(text);
+    this.untidy ||= value !== text || value === '' || (this.truthValues && /^[TF]/.test(value));
     if (value === '') {
       this.blank = true;
       return;
@@ -76,6 +78,12 @@ export class TextColumn implements Decoder {
   /** Empty text is text until a value shows that the column holds something else. */
   private get onlyBlank(): boolean {
     return this.blank && !this.filled;
+  }
+
+  get isTidy(): boolean {
+    const { exponent, oddMinus } = this.numbers.tally;
+    const { spellings, offsets } = this.moments;
+    return !(this.untidy || exponent || oddMinus || offsets || this.numbers.special) && spellings.size <= 1;
   }
 
   get ambiguous(): boolean {
