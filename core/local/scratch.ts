@@ -1,4 +1,5 @@
-/** Private temporary folders that outlive neither their process nor, after a kill, the next one. */
+/** Temporary folders and files that outlive neither their process nor, after a kill, the next one. */
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import os from 'node:os';
@@ -18,11 +19,19 @@ function isRunning(pid: number): boolean {
 }
 
 /** Removes what killed processes left behind. Another user's folders refuse, which is as it should be. */
-export async function sweepScratchFolders(): Promise<void> {
-  const abandoned = (await readdir(os.tmpdir()).catch(() => [])).filter(
-    (name) => name.startsWith(PREFIX) && !isRunning(Number.parseInt(name.slice(PREFIX.length))),
+async function sweep(folder: string, prefix: string): Promise<void> {
+  const abandoned = (await readdir(folder).catch(() => [])).filter(
+    (name) => name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length))),
   );
-  await Promise.allSettled(abandoned.map((name) => rm(path.join(os.tmpdir(), name), { recursive: true })));
+  await Promise.allSettled(abandoned.map((name) => rm(path.join(folder, name), { recursive: true })));
+}
+
+export const sweepScratchFolders = (): Promise<void> => sweep(os.tmpdir(), PREFIX);
+
+/** A hidden, unused name in the folder of this file. */
+export async function scratchBeside(file: string): Promise<string> {
+  await sweep(path.dirname(file), `.${PREFIX}`);
+  return path.join(path.dirname(file), `.${PREFIX}${process.pid}-${randomUUID()}.partial`);
 }
 
 export function makeScratchFolder(): string {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
@@ -7,6 +6,7 @@ import type { RecordBatch } from 'apache-arrow';
 import { throwIfCancelled } from '../errors/cancelled.ts';
 import { LoadbookError } from '../errors/error.ts';
 import { appendRows } from '../local/append.ts';
+import { scratchBeside } from '../local/scratch.ts';
 import { Database } from '../local/database.ts';
 import { duckName, duckText, duckType } from '../local/spelling.ts';
 import type { Column } from '../sql/types.ts';
@@ -37,7 +37,7 @@ async function writeParquet(result: Result, file: string, signal?: AbortSignal):
 
 /** Writes a file whole or not at all: `write` fills a neighbour, which then takes its name. */
 export async function replaceFile(file: string, write: (partial: string) => Promise<void>): Promise<void> {
-  const partial = path.join(path.dirname(file), `.${randomUUID()}.partial`);
+  const partial = await scratchBeside(file);
   try {
     await write(partial);
     await rename(partial, file);
