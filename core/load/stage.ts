@@ -8,6 +8,7 @@ import { guardGuesses, type Guesses } from './plan/guesses.ts';
 import { outlineCreate, outlineInsert } from './plan/insert.ts';
 import { planLanding, type Landing } from './plan/landing.ts';
 import { checkRenamed } from './plan/missing-columns.ts';
+import { checkOrdering } from './plan/ordering.ts';
 import { duplicateColumn, openColumns, type Fill, type Sides } from './plan/pairing.ts';
 import type { Outline } from './plan/plan.ts';
 import { sourceQuery, withDistinctNames } from './plan/source-query.ts';
@@ -125,6 +126,7 @@ export async function stageWrite(setting: Setting, reading: Reading, reread: boo
     relations: await reading.relations(landing.requests),
     ...controlOf(work, 'reading'),
   };
+  checkOrdering(request, reading.parts);
   const landed = [...new Set(landing.landed.map(({ from }) => from))];
   const source = await work.connection.land(query, context, {
     landed,

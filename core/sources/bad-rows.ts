@@ -22,6 +22,9 @@ interface Search {
 
 type BadRow = { file: SourceFile; place: RecordPlace } & ({ fault: string } | { misfit: Misfit });
 
+/** A value that fits neither is reported against the table's type, which is the one that the user knows. */
+const twinsFirst = (a: Bound, b: Bound): number => Number(b.slot.isTwin ?? false) - Number(a.slot.isTwin ?? false);
+
 /** For the bad rows that the plan treats in this mode. */
 async function searchesFor(
   mode: BadRowMode,
@@ -32,7 +35,7 @@ async function searchesFor(
   const searches: Search[] = [];
   for (const part of plan.parts) {
     const suspect = (bound: Bound): boolean => bound.slot.declared && survey.misfits(part, bound) !== false;
-    const bounds = plan.onMisfit === mode ? narrow(checkedBounds(plan, part).filter(suspect)) : [];
+    const bounds = plan.onMisfit === mode ? narrow(checkedBounds(plan, part).filter(suspect).toSorted(twinsFirst)) : [];
     const faults = part.faulty === true && plan.onMalformed === mode;
     if (bounds.length === 0 && !faults) continue;
     const rows = converted(await part.rows(true), part, withBases(bounds, part), () => false);

@@ -28,6 +28,10 @@ const names = (columns: readonly Column[]): string => listed(columns.map(({ name
 
 export const isUnused = ({ spare, decoder }: Field): boolean => spare === true && decoder.type.kind === 'void';
 
+/** It is text only because its values read two ways. */
+export const isAmbiguous = ({ declared, fields, type }: ScanColumn): boolean =>
+  !declared && type.kind === 'string' && [...fields.values()].some(({ decoder }) => decoder.ambiguous);
+
 /** Pairs the fields of the parts by name, and gives each column its type. */
 export class Columns {
   /** The column that keeps what does not fit. */
@@ -131,10 +135,7 @@ export class Columns {
   notes(parts: readonly Part[]): string[] {
     const { columns, extra } = this.pair(parts);
     const absent = columns.filter(({ declared, fields }) => declared && fields.size === 0);
-    const twoWays = columns.filter(
-      ({ declared, fields, type }) =>
-        !declared && type.kind === 'string' && [...fields.values()].some(({ decoder }) => decoder.ambiguous),
-    );
+    const twoWays = columns.filter(isAmbiguous);
     return [
       extra.length > 0 && !this.rescued && `Left out the columns that the schema does not name: ${names(extra)}.`,
       absent.length > 0 &&

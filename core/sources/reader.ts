@@ -3,7 +3,7 @@ import type { NativeError } from '../local/engine.ts';
 import type { DataType } from '../sql/types.ts';
 import type { ScanSetup, SourceFile } from './source.ts';
 
-export type Advice = Pick<Explanation, 'resolution' | 'settings'>;
+export type Advice = Pick<Explanation, 'resolution' | 'settings'> & { reason?: string };
 
 /** DuckDB expressions that turn one raw value into one type. None of them may raise an error. */
 export interface Conversion {

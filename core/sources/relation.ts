@@ -78,7 +78,7 @@ function traceOutputs({ files }: ScanPlan, traces: readonly Trace[]): [Trace, Ou
 function rescuedOf({ extra }: ScanPlan, part: Part, bounds: readonly Bound[]): string {
   const entry = (name: string, when: string, text: string): string =>
     `CASE WHEN ${when} THEN ${duckText(`${JSON.stringify(name)}:`)} || CAST(to_json(${text}) AS VARCHAR) END`;
-  const misfits = bounds.filter(({ slot, conversion }) => slot.declared && !conversion.total);
+  const misfits = bounds.filter(({ slot, conversion }) => (slot.isTwin ?? slot.column.declared) && !conversion.total);
   const entries = [
     ...misfits.map(({ slot, misfit, decoder, raw }) => entry(slot.column.name, misfit, decoder.text(raw))),
     ...extra.flatMap(({ name, fields }) => {

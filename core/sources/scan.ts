@@ -4,7 +4,7 @@ import type { Relation } from '../local/relation.ts';
 import { makeScratchFolder, removeScratchFolder } from '../local/scratch.ts';
 import { STRING, type Column } from '../sql/types.ts';
 import { findRejected, firstFailure } from './bad-rows.ts';
-import { Columns } from './columns.ts';
+import { Columns, isAmbiguous } from './columns.ts';
 import { openReading } from './formats.ts';
 import { MISS, type Reading } from './reader.ts';
 import { relationOf, type ScanPlan } from './relation.ts';
@@ -88,6 +88,12 @@ class FileScan implements Scan {
 
   get notes(): string[] {
     return [...this.reading.notes, ...this.pairing.notes(this.reading.parts)];
+  }
+
+  get ambiguous(): string[] {
+    // One that must become a date or a number fails by itself, and with the place of a value.
+    const staysText = this.plan().columns.filter(({ twin }) => !twin || twin.type.kind === 'string');
+    return staysText.flatMap(({ own: { column } }) => (isAmbiguous(column) ? column.name : []));
   }
 
   get layouts(): NonNullable<Scan['layouts']> {

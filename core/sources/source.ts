@@ -95,6 +95,8 @@ export interface Scan {
   readonly detected: Readonly<Record<string, string>>;
   /** What was detected or skipped, in sentences. */
   readonly notes: readonly string[];
+  /** The names of the columns that are text only because their values read two ways. */
+  readonly ambiguous?: readonly string[];
   /** The columns that files with rows have, where the format names them once for a file. */
   readonly layouts?: readonly { paths: readonly string[]; columns: readonly string[] }[];
   /** Paths of the files that hold no rows. */

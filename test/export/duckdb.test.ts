@@ -236,3 +236,11 @@ test('a notebook that has run exports all the same, and its script keeps out of 
   await expect(runScript(site, before.script)).rejects.toThrow('would load the same files again');
   expect(await site.tablesNow()).toEqual(tables);
 });
+
+test.each(['007', '+4412'])('a later %s stops a script that took its column for numbers', async (code) => {
+  const text = `INSERT INTO t SELECT id, trim(code) AS code FROM ${STREAM}`;
+  const site = notebook('n', inline(text, { 'in/a.csv': 'id,code\n1,12\n' }));
+  const { script } = await site.exported('duckdb');
+  site.write({ 'in/b.csv': `id,code\n2,${code}\n` });
+  await expect(runScript(site, script)).rejects.toThrow(`${code} does not fit`);
+});

@@ -117,3 +117,10 @@ describe('in Parquet', () => {
     expect(await p.rows(`${append()}; SELECT v FROM t ORDER BY v`)).toEqual([['61'], ['ff00']]);
   });
 });
+
+test('dates that read two ways do not pick a winner as text', async () => {
+  const { failure, rows } = project({ 'in/a.csv': 'k,v,at\n1,old,12/01/2025 10:00\n1,new,02/03/2026 10:00\n' });
+  const latest = (options = '') => `${append(options)} QUALIFY row_number() OVER (PARTITION BY k ORDER BY at DESC) = 1`;
+  expect(await failure(latest())).toMatchObject({ cause: 'bad-value', subject: 'at' });
+  expect(await rows(`${latest(`dateFormat => 'd/M/yyyy'`)}; SELECT v FROM t`)).toEqual([['new']]);
+});

@@ -54,8 +54,17 @@ function plainNumber(raw: Sql, mark: '.' | ','): Sql {
   return sql`CASE WHEN ${signed} RLIKE ${literal(form)} THEN translate(${signed}, ${literal(mark + groups)}, '.') END`;
 }
 
-/** Exactly the value of `text` in the conversion's type, or NULL. */
-export function exactCall({ from, type, spelling }: Conversion, text: string, functions: Functions): string {
+/** NULL for text such as `007` or `+4412`, whose spelling a number would lose. */
+const unlessCode = (raw: Sql): Sql =>
+  sql`CASE WHEN NOT trim(${raw}) RLIKE ${literal(String.raw`\A([+-]?0\d|[+]\d+\z)`)} THEN ${raw} END`;
+
+/** Exactly the value of `given` in the conversion's type, or NULL. */
+export function exactCall(
+  { from, type, spelling, keepsCodes }: Conversion,
+  given: string,
+  functions: Functions,
+): string {
+  const text = keepsCodes ? functions.call('unless_code', STRING, STRING, unlessCode, given) : given;
   const { decimalSeparator: mark } = spelling;
   const label = mark === ',' ? 'from_decimal_comma' : 'from_grouped_digits';
   const plain =

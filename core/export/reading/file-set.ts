@@ -4,7 +4,7 @@ import { parseReadOptions, type FileFormat, type ReadOptions } from '../../sourc
 import type { SourceFile } from '../../sources/source.ts';
 import { findByName, sameName } from '../../sql/names.ts';
 import { parseColumns } from '../../sql/parser/index.ts';
-import { isNested, sameType, STRING, typeName, type Column, type DataType } from '../../sql/types.ts';
+import { isNested, isNumeric, sameType, STRING, typeName, type Column, type DataType } from '../../sql/types.ts';
 import { refusal } from '../refusal.ts';
 import type { Selection } from './selection.ts';
 
@@ -18,6 +18,8 @@ export interface Conversion {
   type: DataType;
   spelling: Spelling;
   onMisfit: 'stop' | 'drop' | 'rescue';
+  /** The type was inferred, so a later `007` shows that it is the wrong one. */
+  keepsCodes?: boolean;
 }
 
 /** How a script takes files from run to run. */
@@ -92,7 +94,9 @@ export function fileSetOf(part: Part, relation: Relation, selection: Selection, 
     const twin = landed && !sameType(landed.type, own) && { ...landed, field: `${name} as ${typeName(landed.type)}` };
     const isDeclared = findByName(declared, name) !== undefined || (landed !== undefined && !twin);
     if (!folders.includes(name) || (format !== 'text' && options.header !== false)) raw.push(from);
-    conversions.push({ field: name, from, type: own, spelling, onMisfit: isDeclared ? lenient : 'stop' });
+    const onMisfit = isDeclared ? lenient : 'stop';
+    const keepsCodes = onMisfit === 'stop' && isNumeric(own) && !findByName(declared, name) && !folders.includes(name);
+    conversions.push({ field: name, from, type: own, spelling, onMisfit, keepsCodes });
     if (twin) conversions.push({ ...twin, from, spelling, onMisfit: lenient });
     return { name, type: own, field: name, ...(twin && { landed: twin }) };
   });

@@ -30,7 +30,7 @@ import { spelled, type Dialect, type Table } from './dialect.ts';
 import { Queries, type Rows } from './queries.ts';
 
 const ONE_LOAD =
-  'This is one load of the files as they are today, whose rows are prepared as Parquet. No log and no content hashes are kept, so running it twice appends twice. Timestamps are in UTC.';
+  'This is one load of the files as they are today, whose rows are prepared as Parquet. No log and no content hashes are kept, so a second run loads the same rows again. Timestamps are in UTC.';
 
 /** Writes a plan for a warehouse that reads none of the user's files. */
 class StagedWriter {

@@ -136,7 +136,10 @@ export class TextColumn implements Decoder {
   advice(text: string, type: DataType): Advice | undefined {
     const value = trimPadding(text);
     if (isNumeric(type) && !this.numbers.mark && /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(value))
-      return choice(`${value} is a different number with each decimal mark.`, 'decimalSeparator', ['.', ',']);
+      return {
+        reason: 'Nothing in the file tells which mark is the decimal one.',
+        ...choice(`${value} is a different number with each decimal mark.`, 'decimalSeparator', ['.', ',']),
+      };
     if (isNested(type)) return { resolution: 'Read the column as STRING, and parse it with from_json or split.' };
     if (type.kind !== 'date' && !isTimestamp(type)) return undefined;
     const option = type.kind === 'date' ? 'dateFormat' : 'timestampFormat';
