@@ -108,6 +108,7 @@ export class Batch {
 
   /** Whether to try again after this error. Throws a better one where it can. */
   async recover(error: unknown): Promise<boolean> {
+    if (error instanceof Error && 'syscall' in error) this.checkUnchanged();
     if (!(error instanceof LoadbookError) || ['cancelled', 'outcome-unknown'].includes(error.explanation.cause))
       return false;
     this.checkUnchanged();
@@ -116,6 +117,7 @@ export class Batch {
       if (error.explanation.file) throw error;
       return (await this.opened?.recover(error)) ?? false;
     } catch (located) {
+      this.checkUnchanged();
       if (!(located instanceof LoadbookError) || !this.holdBadFile(located)) throw located;
       await this.opened?.close();
       this.opened = undefined;
