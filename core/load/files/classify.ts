@@ -117,9 +117,7 @@ export class Classifier {
     if (earlier && this.isGone(earlier.path) && twins.length === 0) return { state: 'moved', earlier };
     const foreign = this.history.foreignAt(file.path) ?? this.history.foreignWith(sha256);
     if (foreign && logged.length === 0 && foreign.num_rows !== 0) return { state: 'foreign', earlier: foreign };
-    const others = [...logged, ...twins.map((twin) => ({ path: twin.path, folders: foldersOf(twin) }))];
-    const original = others.find(({ folders }) => folders === foldersOf(file));
-    return others[0] && { state: 'copy', of: (original ?? others[0]).path, sameFolders: original !== undefined };
+    return copyAmong(file, twins, logged);
   }
 
   /** For a file whose bytes are new: how it stands once packing is left aside. */
@@ -128,9 +126,8 @@ export class Classifier {
     const suspect = !file.remote && isPacked(file) && this.mayBeLoggedPlain(file) && (await repacked.hashOf(file));
     const logged = suspect && this.byContent(file, suspect);
     if (logged) return logged;
-    const twins = await repacked.twinsOf(file);
-    const original = twins.find((twin) => foldersOf(twin) === foldersOf(file));
-    if (twins[0]) return { state: 'copy', of: (original ?? twins[0]).path, sameFolders: original !== undefined };
+    const copy = copyAmong(file, await repacked.twinsOf(file));
+    if (copy) return copy;
     const packed = PACKED_ENDINGS.map((ending) => history.lastAt(file.path + ending)).find(Boolean);
     const sameTime = packed?.modified_at === instantOf(file.modifiedMs);
     return packed && sameTime && this.isGone(packed.path) ? { state: 'unpacked', of: packed.path } : undefined;
@@ -166,6 +163,17 @@ export class Classifier {
     if (!this.present.has(path)) this.present.set(path, isStillThere(path, this.places));
     return this.replaced.has(path) || !this.present.get(path);
   }
+}
+
+/** Among files with its content, the original is the first that has its folder columns too. */
+function copyAmong(
+  file: SourceFile,
+  twins: readonly SourceFile[],
+  logged: readonly Logged[] = [],
+): Standing | undefined {
+  const others = [...logged, ...twins.map((twin) => ({ path: twin.path, folders: foldersOf(twin) }))];
+  const original = others.find(({ folders }) => folders === foldersOf(file));
+  return others[0] && { state: 'copy', of: (original ?? others[0]).path, sameFolders: original !== undefined };
 }
 
 /** Whether added bytes can only be added rows. */

@@ -61,16 +61,16 @@ function byStanding({ file, standing }: Classified, policy: Policy): Verdict {
       return { state: 'grown', action: 'load', file: after(standing.earlier) };
     case 'changed':
       return changed(file, policy);
-    case 'copy': {
-      const action = standing.sameFolders ? (options.duplicateFiles ?? 'hold') : 'load';
-      const reason = `${file.path} has the same content as ${standing.of}. Set duplicateFiles to 'load' or 'skip', ${SETTLE}.`;
-      return { state: 'copy', action, reason: action === 'hold' ? reason : undefined };
-    }
-    case 'unpacked': {
-      const action = options.duplicateFiles ?? 'hold';
-      const reason = `${file.path} has the name and time of ${standing.of} unpacked, which was loaded and is gone. Set duplicateFiles to 'load' or 'skip', ${SETTLE}.`;
-      return { state: 'copy', action, reason: action === 'hold' ? reason : undefined };
-    }
+    case 'copy':
+      return copy(
+        standing.sameFolders ? options.duplicateFiles : 'load',
+        `${file.path} has the same content as ${standing.of}.`,
+      );
+    case 'unpacked':
+      return copy(
+        options.duplicateFiles,
+        `${file.path} has the name and time of ${standing.of} unpacked, which was loaded and is gone.`,
+      );
     case 'extends':
       return {
         state: 'grown',
@@ -85,6 +85,12 @@ function byStanding({ file, standing }: Classified, policy: Policy): Verdict {
         reason: `${file.path} was loaded into this table ${standing.earlier.job === null ? 'outside this job' : `by the job ${standing.earlier.job}`}. Use loadbook log ignore to leave it, or loadbook log accept to load it again.`,
       };
   }
+}
+
+function copy(choice: DeliveryOptions['duplicateFiles'], why: string): Verdict {
+  const action = choice ?? 'hold';
+  const reason = `${why} Set duplicateFiles to 'load' or 'skip', ${SETTLE}.`;
+  return { state: 'copy', action, reason: action === 'hold' ? reason : undefined };
 }
 
 function changed({ path }: { path: string }, { manner, options, history }: Policy): Verdict {
